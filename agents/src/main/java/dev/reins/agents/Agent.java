@@ -54,9 +54,8 @@ public final class Agent implements Transport {
     }
 
     static Agent of(CatalogueEntry listing, Machine machine) {
-        SignIn.Strategy strategy = listing.preset() == null
-                ? SignIn.Strategy.INTERACTIVE
-                : listing.preset().strategy();
+        Preset preset = listing.preset();
+        SignIn.Strategy strategy = preset == null ? SignIn.Strategy.INTERACTIVE : preset.strategy();
         return new Agent(listing, machine, Map.of(), null, strategy, null);
     }
 
@@ -230,9 +229,8 @@ public final class Agent implements Transport {
     /** As {@link AgentCommand#findProgram}. It installs nothing. */
     @Override
     public Optional<String> findProgram(McpServer.Stdio server) {
-        AgentCommand known = launch.command();
-        AgentCommand command = (known != null ? known : AgentCommand.of(id()))
-                .withEnv(machineWithEnv().added());
+        AgentCommand known = launch.command() != null ? launch.command() : AgentCommand.of(id());
+        AgentCommand command = known.withEnv(machineWithEnv().added());
         return (directory == null ? command : command.withCwd(directory)).findProgram(server);
     }
 
@@ -257,9 +255,8 @@ public final class Agent implements Transport {
 
     /** The machine with the variables that the agent gets. */
     Machine machineWithEnv() {
-        Machine all = machine.plus(
-                        launch.command() == null ? Map.of() : launch.command().env())
-                .plus(env);
+        AgentCommand command = launch.command();
+        Machine all = machine.plus(command == null ? Map.of() : command.env()).plus(env);
         return preset == null ? all : all.plus(Presets.defaults(preset, all));
     }
 

@@ -75,9 +75,9 @@ record AgentLaunch(
         if (other != null) {
             return new AgentLaunch(command, other.version(), needs, null, () -> true, cached, null);
         }
-        String obstacle = !missing
-                ? null
-                : lacking != null || installer.isRepairableOffline(id, distribution) ? lacking : OFFLINE;
+        boolean needsNetwork = missing && lacking == null && !installer.isRepairableOffline(id, distribution);
+        String noRunner = missing ? lacking : null;
+        String obstacle = needsNetwork ? OFFLINE : noRunner;
         return new AgentLaunch(
                 command, distribution.version(), needs, obstacle, () -> installer.has(id, distribution), cached, null);
     }

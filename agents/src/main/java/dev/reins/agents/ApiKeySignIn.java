@@ -5,6 +5,8 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
+import dev.reins.client.model.AuthMethod.Environment;
+import dev.reins.client.model.AuthMethod.Variable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -64,10 +66,8 @@ final class ApiKeySignIn {
         AgentInfo info = client.agent();
         // A wrapper hides the command, so the agent's own name counts too.
         Preset named = Presets.named(info.name().substring(info.name().lastIndexOf('/') + 1));
-        List<String> ids = Stream.of(preset, named)
-                .filter(Objects::nonNull)
-                .map(Preset::id)
-                .toList();
+        Stream<Preset> presets = Stream.of(preset, named).filter(Objects::nonNull);
+        List<String> ids = presets.map(Preset::id).toList();
         return ids.contains("gemini")
                 || ids.contains("qwen")
                 || (ids.contains("codex") && !client.sessions().isEmpty())
@@ -76,7 +76,7 @@ final class ApiKeySignIn {
 
     /** Whether a method has its variables. */
     private static boolean isReady(AuthMethod method, AgentInfo agent, Machine env) {
-        if (method instanceof AuthMethod.Environment wanted) {
+        if (method instanceof Environment wanted) {
             return wanted.variables().stream().anyMatch(each -> isSet(each.name(), env))
                     && wanted.variables().stream().allMatch(each -> each.optional() || isSet(each.name(), env));
         }
@@ -84,21 +84,20 @@ final class ApiKeySignIn {
     }
 
     /** What a person is to be asked for. The key of a managed method is optional, since the agent may have stored one. */
-    static AuthMethod.Environment missingVariables(AuthMethod method, AgentInfo agent, Machine env) {
-        if (method instanceof AuthMethod.Environment wanted) {
-            List<AuthMethod.Variable> unset = wanted.variables().stream()
-                    .filter(variable -> !isSet(variable.name(), env))
-                    .toList();
-            boolean ready = isReady(method, agent, env);
-            return new AuthMethod.Environment(
-                    wanted.id(), wanted.name(), wanted.description(), ready ? List.of() : unset, wanted.link());
+    static Environment missingVariables(AuthMethod method, AgentInfo agent, Machine env) {
+        if (method instanceof Environment wanted) {
+            List<Variable> needed = isReady(method, agent, env) ? List.of() : wanted.variables();
+            List<Variable> unset =
+                    needed.stream().filter(each -> !isSet(each.name(), env)).toList();
+            return new Environment(wanted.id(), wanted.name(), wanted.description(), unset, wanted.link());
         }
         List<String> names = readBy(method, agent);
-        List<AuthMethod.Variable> key = names.isEmpty() || names.stream().anyMatch(name -> isSet(name, env))
-                ? List.of()
-                : List.of(new AuthMethod.Variable(
-                        names.getFirst(), names.getFirst(), names.getFirst().endsWith("_KEY"), true));
-        return new AuthMethod.Environment(method.id(), method.name(), null, key, null);
+        List<Variable> key = List.of();
+        if (!names.isEmpty() && names.stream().noneMatch(name -> isSet(name, env))) {
+            String name = names.getFirst();
+            key = List.of(new Variable(name, name, name.endsWith("_KEY"), true));
+        }
+        return new Environment(method.id(), method.name(), null, key, null);
     }
 
     /** The variables of which a managed method reads one; none if it is not known to. */

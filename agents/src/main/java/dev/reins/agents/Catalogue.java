@@ -7,6 +7,7 @@ import dev.reins.agents.registry.CachedLookup;
 import dev.reins.agents.registry.JsonCache;
 import dev.reins.agents.registry.RegistryIndex;
 import dev.reins.agents.registry.ReleaseFeed;
+import dev.reins.agents.registry.ReleaseFeed.NpmFeed;
 import dev.reins.agents.registry.WebDocument;
 import dev.reins.agents.web.DownloadUrls;
 import dev.reins.agents.web.HttpFetcher;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,9 +77,8 @@ public final class Catalogue {
 
     /** The agents by what is in the cache, with the user's own first. It asks nobody. */
     public List<Agent> agents() {
-        return merger.merge(custom, index()).stream()
-                .map(listing -> Agent.of(listing, machine))
-                .toList();
+        List<CatalogueEntry> listings = merger.merge(custom, index());
+        return listings.stream().map(listing -> Agent.of(listing, machine)).toList();
     }
 
     /**
@@ -89,10 +90,10 @@ public final class Catalogue {
             // Whoever replaces the registry has not chosen GitHub, where npm goes by the user's own settings.
             boolean gitHub = address.equals(OFFICIAL)
                     || !machine.get(ReleaseFeed.GitHubFeed.API_VARIABLE).isEmpty();
-            Runnable versions = releases.refresh(Presets.ALL.stream()
-                    .filter(preset ->
-                            preset.release() instanceof ReleaseFeed.NpmFeed || (gitHub && preset.release() != null))
-                    .toList());
+            Predicate<Preset> asked =
+                    preset -> preset.release() instanceof NpmFeed || (gitHub && preset.release() != null);
+            Runnable versions =
+                    releases.refresh(Presets.ALL.stream().filter(asked).toList());
             awaitRegistry(registry.waitLimit());
             versions.run();
         }
@@ -204,10 +205,9 @@ public final class Catalogue {
     }
 
     private void unreachable(String cause) {
-        warnings.accept("Cannot read the registry at " + DownloadUrls.shown(address) + ": " + cause + ". "
-                + (registry.content().hasValue()
-                        ? "The cached copy is used."
-                        : "Only built-in agents and your own are known."));
+        boolean cached = registry.content().hasValue();
+        String effect = cached ? "The cached copy is used." : "Only built-in agents and your own are known.";
+        warnings.accept("Cannot read the registry at " + DownloadUrls.shown(address) + ": " + cause + ". " + effect);
     }
 
     private void leftOut(String id, String fault) {

@@ -68,13 +68,10 @@ record CatalogueMerger(
             return listing;
         }
         boolean npx = distribution.runner() == PackageRunner.NPX;
-        if (npx
-                ? RegistryIndex.isExact(distribution.version())
-                : distribution.version().matches("\\d.*")) {
+        String version = distribution.version();
+        if (npx ? RegistryIndex.isExact(version) : version.matches("\\d.*")) {
             return listing.with(AgentLaunch.of(id, distribution, installer).withCommand(command));
-        } else if (npx
-                && (distribution.version().equals("latest")
-                        || (distribution.version().isEmpty() && listing.preset() != null))) {
+        } else if (npx && (version.equals("latest") || (version.isEmpty() && listing.preset() != null))) {
             return listing.with(packages.launch(id, distribution).withCommand(command));
         }
         return listing;
@@ -91,9 +88,8 @@ record CatalogueMerger(
         AgentCommand command = other.launch().command();
         NormalizedCommand normalized = command == null ? null : NormalizedCommand.of(command.argv());
         // Two downloads may well call their programs the same, so only a package or a preset is evidence.
-        String identity = other.preset() != null
-                ? other.preset().id() + " " + List.of()
-                : normalized != null && normalized.runner() != null ? normalized.identity() : "";
+        String ofPackage = normalized != null && normalized.runner() != null ? normalized.identity() : "";
+        String identity = other.preset() != null ? other.preset().id() + " " + List.of() : ofPackage;
         List<String> same = byIdentity.getOrDefault(identity, List.of());
         return same.size() == 1 && variable(other, "COMMAND").isEmpty() ? same.getFirst() : null;
     }
@@ -187,15 +183,16 @@ record CatalogueMerger(
         if (program.isEmpty()) {
             return words.isEmpty() ? listing : listing.with(listing.launch().withArgs(List.of(words.split("\\s+"))));
         }
-        AgentCommand usual = listing.launch().command();
-        List<String> args = !words.isEmpty()
-                ? List.of(words.split("\\s+"))
-                : listing.preset() != null
-                        ? listing.preset().args()
-                        : usual == null
-                                ? List.of()
-                                : NormalizedCommand.of(usual.argv()).args();
+        List<String> args = words.isEmpty() ? usualArgs(listing) : List.of(words.split("\\s+"));
         return listing.with(AgentLaunch.chosen(AgentLaunch.command(List.of(program), args), machine));
+    }
+
+    private static List<String> usualArgs(CatalogueEntry listing) {
+        if (listing.preset() != null) {
+            return listing.preset().args();
+        }
+        AgentCommand usual = listing.launch().command();
+        return usual == null ? List.of() : NormalizedCommand.of(usual.argv()).args();
     }
 
     boolean hasOwnCommand(CatalogueEntry listing) {

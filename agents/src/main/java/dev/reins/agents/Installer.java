@@ -74,9 +74,8 @@ final class Installer {
      * @param machine has the agent's variables, which npm gets too
      */
     Path program(String id, Distribution distribution, Machine machine) {
-        InstallManifest other = has(id, distribution) || !(offline || distribution instanceof Distribution.Packaged)
-                ? null
-                : otherVersion(id, distribution);
+        boolean mayFallBack = offline || distribution instanceof Distribution.Packaged;
+        InstallManifest other = !has(id, distribution) && mayFallBack ? otherVersion(id, distribution) : null;
         if (other == null || !other.isIntact()) {
             return install(id, distribution, machine);
         } else if (postponed.getOrDefault(folder(id, distribution), Instant.MIN).isAfter(Instant.now())) {

@@ -9,11 +9,13 @@ import dev.reins.agents.registry.PackageRunner;
 import dev.reins.agents.registry.ReleaseFeed.NpmFeed;
 import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.transport.AgentCommand;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 
 /**
  * Launches packages of npm for which nobody lists a version. npm is asked for the latest at the first start and at each
@@ -30,15 +32,11 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
             return AgentLaunch.of(id, distribution.at(version), installer).withCached(cached);
         }
         String lacking = AgentLaunch.missingRunnerAdvice(PackageRunner.NPX, installer);
-        return new AgentLaunch(
-                AgentLaunch.command(PackageRunner.NPX.command(distribution.name()), distribution.args())
-                        .withEnv(distribution.env()),
-                "",
-                List.of(PackageRunner.NPX.product()),
-                lacking == null && installer.offline ? AgentLaunch.OFFLINE : lacking,
-                () -> installer.has(id, distribution.at(known(id, distribution))),
-                cached,
-                null);
+        AgentCommand command = AgentLaunch.command(PackageRunner.NPX.command(distribution.name()), distribution.args());
+        List<String> needs = List.of(PackageRunner.NPX.product());
+        String obstacle = lacking == null && installer.offline ? AgentLaunch.OFFLINE : lacking;
+        BooleanSupplier installed = () -> installer.has(id, distribution.at(known(id, distribution)));
+        return new AgentLaunch(command.withEnv(distribution.env()), "", needs, obstacle, installed, cached, null);
     }
 
     /** The last answer of npm, or else the installed version; empty if there is neither. */
@@ -62,9 +60,8 @@ record LatestPackages(JsonCache jsonCache, Installer installer) {
         } else if (!installer.offline && !lookup.isYoungerThan(FRESH)) {
             CompletableFuture<Optional<String>> unused = lookup.refresh();
         }
-        return exact
-                ? installer.install(id, distribution.at(version), machine)
-                : installer.program(id, distribution.at(version), machine);
+        Distribution wanted = distribution.at(version);
+        return exact ? installer.install(id, wanted, machine) : installer.program(id, wanted, machine);
     }
 
     private CachedLookup lookup(Distribution.Packaged distribution, Machine machine) {

@@ -176,9 +176,8 @@ final class Presets {
     /** What will probably keep the agent from working although it starts. */
     static Optional<String> advice(Preset preset, Machine machine) {
         String root = gooseRoot(preset, machine);
-        if (!root.isEmpty()
-                && machine.get("GOOSE_PROVIDER").isEmpty()
-                && !new File(root, "config/config.yaml").exists()) {
+        boolean hasProvider = !machine.get("GOOSE_PROVIDER").isEmpty();
+        if (!root.isEmpty() && !hasProvider && !new File(root, "config/config.yaml").exists()) {
             return Optional.of("Goose has no settings in " + root
                     + ". Sign in to it, or run `goose configure` with the same GOOSE_PATH_ROOT.");
         } else if (preset.id().equals("pi")

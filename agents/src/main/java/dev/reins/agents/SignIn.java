@@ -142,12 +142,12 @@ public final class SignIn implements Transport {
     }
 
     private static AuthMethod named(String id, List<AuthMethod> methods) {
-        return methods.stream()
-                .filter(method -> method.id().equals(id))
-                .findFirst()
-                .orElseThrow(() -> new NotSupportedException("The agent offers no sign-in method \"" + id
-                        + "\". Choose one of: "
-                        + String.join(", ", methods.stream().map(AuthMethod::id).toList()) + "."));
+        List<String> ids = methods.stream().map(AuthMethod::id).toList();
+        if (!ids.contains(id)) {
+            throw new NotSupportedException("The agent offers no sign-in method \"" + id + "\". Choose one of: "
+                    + String.join(", ", ids) + ".");
+        }
+        return methods.get(ids.indexOf(id));
     }
 
     private @Nullable AuthMethod setup() {

@@ -53,9 +53,8 @@ final class TerminalLogin {
         Preset preset = agent.preset;
         Optional<String> packaged = agent.packageCommand()
                 .map(written -> NormalizedCommand.of(written.argv()).name());
-        boolean itself = named.equals(normalized.name())
-                || packaged.equals(Optional.of(named))
-                || (preset != null && preset.programs().contains(named));
+        boolean ownName = named.equals(normalized.name()) || packaged.equals(Optional.of(named));
+        boolean itself = ownName || (preset != null && preset.programs().contains(named));
         return itself ? own : List.of(named);
     }
 }

@@ -90,10 +90,8 @@ public final class Changes {
         Set<String> unmatched = new LinkedHashSet<>(places);
         Set<String> chosen = new HashSet<>();
         for (FileChange file : files) {
-            List<String> names = Stream.of(file.path(), file.oldPath())
-                    .filter(Objects::nonNull)
-                    .map(RawPaths::fromText)
-                    .toList();
+            Stream<String> paths = Stream.of(file.path(), file.oldPath()).filter(Objects::nonNull);
+            List<String> names = paths.map(RawPaths::fromText).toList();
             for (String name : names) {
                 if (RawPaths.within(name, places)) {
                     chosen.addAll(names);

@@ -126,9 +126,8 @@ final class Differ {
         for (VersionMove move : toApply ? List.<VersionMove>of() : chosen) {
             FileVersion from = move.from();
             FileVersion to = move.to();
-            if (from.blob().equals(to.blob())
-                    && from.type() == to.type()
-                    && from.gitMode().equals(to.gitMode())) {
+            boolean sameContent = from.blob().equals(to.blob()) && from.type() == to.type();
+            if (sameContent && from.gitMode().equals(to.gitMode())) {
                 String header = "diff --git " + header("a/", move) + " " + header("b/", move);
                 out.write(RawPaths.bytes(header + "\nold mode %o\nnew mode %o\n".formatted(from.mode(), to.mode())));
             }

@@ -67,9 +67,8 @@ final class FileRestorer implements AutoCloseable {
             plan.put(move.path(), new VersionMove(move.path(), now, move.to()));
         }
         for (VersionMove move : List.copyOf(plan.values())) {
-            if (move.from().isFolder()
-                    && !move.to().isFolder()
-                    && (move.to().hasContent() || conflicts.contains(move.path()))) {
+            boolean losesFolder = move.from().isFolder() && !move.to().isFolder();
+            if (losesFolder && (move.to().hasContent() || conflicts.contains(move.path()))) {
                 clear(move.path());
             }
             if (!move.to().isAbsent()) {
@@ -179,11 +178,11 @@ final class FileRestorer implements AutoCloseable {
     private void checkUntouched(VersionMove move) throws IOException {
         Path file = file(move.path());
         FileStat stat = FileStat.of(file);
-        if (stat != null
-                && stat.type() != FileVersion.FOLDER
-                && !stat.matches(seen.get(move.path()))
-                && (stat.type() != move.from().type()
-                        || !blobs.hash(file, stat).equals(move.from().blob()))) {
+        if (stat == null || stat.type() == FileVersion.FOLDER || stat.matches(seen.get(move.path()))) {
+            return;
+        }
+        FileVersion from = move.from();
+        if (stat.type() != from.type() || !blobs.hash(file, stat).equals(from.blob())) {
             throw new IOException(RawPaths.text(move.path()) + " changed meanwhile");
         }
     }
@@ -257,9 +256,8 @@ final class FileRestorer implements AutoCloseable {
             }
             FileVersion now = current(move.path());
             boolean halfSwapped = now.isAbsent() && !move.from().isAbsent() && move.changesFolder();
-            if (now.equals(move.to())
-                    || halfSwapped
-                    || (now.isFolder() && move.to().isFolder() && move.changesFolder())) {
+            boolean madeFolder = now.isFolder() && move.to().isFolder() && move.changesFolder();
+            if (now.equals(move.to()) || halfSwapped || madeFolder) {
                 done.add(new VersionMove(move.path(), move.from(), now));
             }
         }

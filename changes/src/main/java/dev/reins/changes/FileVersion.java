@@ -18,10 +18,8 @@ record FileVersion(int mode, String blob) {
     }
 
     static FileVersion parse(String text) {
-        int space = text.indexOf(' ');
-        return space < 0
-                ? new FileVersion(Integer.parseInt(text, 8), "")
-                : new FileVersion(Integer.parseInt(text.substring(0, space), 8), text.substring(space + 1));
+        String[] parts = text.split(" ", 2);
+        return new FileVersion(Integer.parseInt(parts[0], 8), parts.length > 1 ? parts[1] : "");
     }
 
     String text() {

@@ -68,13 +68,12 @@ record SnapshotDelta(List<VersionMove> moves, List<UncoveredPath> uncovered) {
          */
         private boolean movedIn(SnapshotNode node) {
             SnapshotNode source = departed.get(node.stat.inode());
+            if (source == null || source.stat.type() != node.stat.type()) {
+                return false;
+            }
             try {
-                return source != null
-                        && source.stat.type() == node.stat.type()
-                        && Files.readAttributes(node.file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
-                                        .creationTime()
-                                        .to(TimeUnit.NANOSECONDS)
-                                <= source.stat.changed();
+                var attributes = Files.readAttributes(node.file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                return attributes.creationTime().to(TimeUnit.NANOSECONDS) <= source.stat.changed();
             } catch (IOException vanished) {
                 return false;
             }

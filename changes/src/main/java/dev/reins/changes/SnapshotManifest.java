@@ -90,9 +90,8 @@ record SnapshotManifest(String workspace, List<String> packs, Map<String, Option
         ByteBuffer in = ByteBuffer.wrap(bytes);
         CRC32 checksum = new CRC32();
         checksum.update(bytes, 0, Math.max(0, bytes.length - 4));
-        if (bytes.length < 8
-                || in.getInt(bytes.length - 4) != (int) checksum.getValue()
-                || !read(in, bytes).equals(FORMAT)) {
+        boolean intact = bytes.length >= 8 && in.getInt(bytes.length - 4) == (int) checksum.getValue();
+        if (!intact || !read(in, bytes).equals(FORMAT)) {
             return null;
         }
         String owner = read(in, bytes);

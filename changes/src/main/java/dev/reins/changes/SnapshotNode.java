@@ -46,9 +46,10 @@ final class SnapshotNode {
         int slash = wanted.indexOf('/', path.length() + 1);
         SnapshotNode probe = new SnapshotNode(slash < 0 ? wanted : wanted.substring(0, slash), file, stat, false);
         int found = Collections.binarySearch(children, probe, Comparator.comparing(node -> node.path));
-        return found < 0
-                ? this
-                : slash < 0 ? children.get(found) : children.get(found).nearest(wanted);
+        if (found < 0) {
+            return this;
+        }
+        return slash < 0 ? children.get(found) : children.get(found).nearest(wanted);
     }
 
     /** Visits this node and all below it, parents first. */
@@ -77,13 +78,12 @@ final class SnapshotNode {
         List<SnapshotNode> right = after == null ? List.of() : after.children;
         int l = 0;
         int r = 0;
-        while (l < left.size() || r < right.size()) {
-            int order = l == left.size()
-                    ? 1
-                    : r == right.size()
-                            ? -1
-                            : left.get(l) == right.get(r) ? 0 : left.get(l).path.compareTo(right.get(r).path);
+        while (l < left.size() && r < right.size()) {
+            int order = left.get(l) == right.get(r) ? 0 : left.get(l).path.compareTo(right.get(r).path);
             compare(order <= 0 ? left.get(l++) : null, order >= 0 ? right.get(r++) : null, pairs);
+        }
+        while (l < left.size() || r < right.size()) {
+            compare(l < left.size() ? left.get(l++) : null, r < right.size() ? right.get(r++) : null, pairs);
         }
     }
 }

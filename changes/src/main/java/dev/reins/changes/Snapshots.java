@@ -108,9 +108,8 @@ final class Snapshots {
 
     /** Null if the seed is of no use. Only its first snapshot is shared, never what its session did. */
     private @Nullable SnapshotNode fromSeed(Path other, SnapshotProgress progress) throws IOException {
-        SnapshotManifest manifest = Files.isReadable(other.resolve("base"))
-                ? SnapshotManifest.read(other.resolve("base"), workspace)
-                : null;
+        Path file = other.resolve("base");
+        SnapshotManifest manifest = Files.isReadable(file) ? SnapshotManifest.read(file, workspace) : null;
         if (manifest == null || !manifest.workspace().equals(RawPaths.raw(workspace))) {
             return null;
         }

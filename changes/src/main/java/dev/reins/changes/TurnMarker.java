@@ -9,7 +9,6 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 
@@ -56,12 +55,10 @@ final class TurnMarker {
         } catch (IOException | RuntimeException endedOrDamaged) {
             content = Json.ABSENT;
         }
-        long start = Objects.requireNonNullElse(content.get("started").integer(), 0L);
-        boolean alive = Optional.ofNullable(content.get("pid").integer())
-                .flatMap(ProcessHandle::of)
-                .filter(owner -> Math.abs(started(owner) - start) <= START_TOLERANCE_MILLIS)
-                .isPresent();
-        if (!alive) {
+        long start = content.get("started").integer(0);
+        Optional<ProcessHandle> owner =
+                Optional.ofNullable(content.get("pid").integer()).flatMap(ProcessHandle::of);
+        if (owner.isEmpty() || Math.abs(started(owner.get()) - start) > START_TOLERANCE_MILLIS) {
             new TurnMarker(other).remove();
             return;
         }

@@ -37,9 +37,8 @@ final class TurnReverts {
         }
         if (earlier != null && move.to().isAbsent() && !earlier.move.from().isAbsent()) {
             // Cut short in the middle of swapping a file and a folder.
-            undone.put(
-                    move.path(),
-                    new UndoneMove(earlier.order, new VersionMove(move.path(), earlier.move.from(), move.to())));
+            VersionMove halfway = new VersionMove(move.path(), earlier.move.from(), move.to());
+            undone.put(move.path(), new UndoneMove(earlier.order, halfway));
         }
     }
 
@@ -73,8 +72,7 @@ final class TurnReverts {
     private boolean isReverted(String path) {
         UndoneMove undo = undone.get(path);
         VersionMove move = effect.get(path);
-        return undo != null
-                && move != null
-                && undo.move.to().blob().equals(move.from().blob());
+        String restored = undo == null ? null : undo.move.to().blob();
+        return move != null && move.from().blob().equals(restored);
     }
 }

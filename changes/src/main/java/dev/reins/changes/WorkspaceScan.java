@@ -85,9 +85,8 @@ final class WorkspaceScan {
         if (Ledger.inRepository(workspace)) {
             GitListing listing = listWithFallback(git, "", earlier, expected);
             // The rules of a repository that ignores the whole workspace would leave nothing to cover.
-            if (!listing.isEmpty()
-                    || !git.succeeds("check-ignore", "-q", ".")
-                    || Files.exists(workspace.resolve(".git"))) {
+            boolean ignored = listing.isEmpty() && git.succeeds("check-ignore", "-q", ".");
+            if (!ignored || Files.exists(workspace.resolve(".git"))) {
                 return listing;
             }
         }
@@ -178,16 +177,14 @@ final class WorkspaceScan {
         }
         SnapshotNode node = node(path, file, stat);
         parent.children.add(node);
+        boolean wasIgnored = old != null && old.gap == Reason.IGNORED;
         if (path.equals(".git")) {
             node.gap = Reason.IGNORED;
         } else if (path.endsWith("/.git")) {
             node.gap = Reason.REPOSITORY;
         } else if (wanted) {
             cover(new FoundEntry(node, old, parent), listing);
-        } else if (listing.isComplete()
-                && stat.type() != FileVersion.FOLDER
-                && old != null
-                && old.gap == Reason.IGNORED) {
+        } else if (wasIgnored && listing.isComplete() && stat.type() != FileVersion.FOLDER) {
             node.gap = Reason.IGNORED;
         } else {
             unlisted.computeIfAbsent(listing, key -> new ArrayList<>()).add(new FoundEntry(node, old, parent));

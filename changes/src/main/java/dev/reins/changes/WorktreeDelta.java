@@ -40,9 +40,9 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
             git.fields("diff-tree", "-r", "-z", "--name-only", head, tree, "--").forEach(leftBehind::remove);
             leftBehind.addAll(copy.fields("diff-files", "-z", "--name-only", "--ignore-submodules=none"));
             List<VersionMove> moves = new ArrayList<>();
-            Iterator<String> fields = git.fields(
-                            "diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", base, tree, "--")
-                    .iterator();
+            List<String> raw =
+                    git.fields("diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", base, tree, "--");
+            Iterator<String> fields = raw.iterator();
             while (fields.hasNext()) {
                 String[] sides = fields.next().substring(1).split(" ", -1);
                 VersionMove move =
@@ -66,9 +66,8 @@ record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<Stri
             String path = entry.substring(2);
             char tag = entry.charAt(0);
             // A sparse checkout marks the files that it leaves out, which nobody deleted.
-            if (tag == 'h'
-                    || ((tag == 's' || tag == 'S')
-                            && Files.exists(RawPaths.resolve(worktree, path), LinkOption.NOFOLLOW_LINKS))) {
+            boolean skipped = tag == 's' || tag == 'S';
+            if (tag == 'h' || (skipped && Files.exists(RawPaths.resolve(worktree, path), LinkOption.NOFOLLOW_LINKS))) {
                 marked.append(path).append('\0');
             }
         }

@@ -79,9 +79,8 @@ final class WorktreeMerge {
         } catch (IOException e) {
             try (FileRestorer salvage = new FileRestorer(origin, scratch);
                     FileRestorer back = new FileRestorer(origin, scratch)) {
-                back.plan(salvage.recoverInterrupted(plan).stream()
-                        .map(VersionMove::reversed)
-                        .toList());
+                List<VersionMove> done = salvage.recoverInterrupted(plan);
+                back.plan(done.stream().map(VersionMove::reversed).toList());
                 back.apply();
             }
             throw e;
@@ -113,13 +112,11 @@ final class WorktreeMerge {
         FileVersion ours = restore.current(path);
         Path theirFile = RawPaths.resolve(worktree, path);
         FileVersion theirs = change.to().isAbsent() ? FileVersion.ABSENT : store(theirFile);
+        boolean alike = ours.type() == theirs.type() && ours.blob().equals(theirs.blob());
         FileVersion wanted;
         if (holds(path, ours, ourId, base)) {
             wanted = theirs;
-        } else if (holds(path, ours, ourId, change.to())
-                || (theirs.hasContent()
-                        && ours.type() == theirs.type()
-                        && ours.blob().equals(theirs.blob()))) {
+        } else if (holds(path, ours, ourId, change.to()) || (theirs.hasContent() && alike)) {
             wanted = ours;
         } else if (ours.isFile() && base.isFile() && theirs.isFile()) {
             wanted = base.blob().equals(change.to().blob()) ? ours : mergeText(path, base);
@@ -150,11 +147,12 @@ final class WorktreeMerge {
         if (known.isAbsent() || ours.type() != known.type()) {
             return known.isAbsent() && (ours.isAbsent() || ours.isFolder());
         }
-        return known.blob().equals(ourId)
-                || known.blob().equals(ours.blob())
-                || (ours.type() == FileVersion.LINK
-                        && RawPaths.raw(git.run("cat-file", "blob", known.blob()))
-                                .equals(RawPaths.raw(Files.readSymbolicLink(RawPaths.resolve(origin, path)))));
+        boolean same = known.blob().equals(ourId) || known.blob().equals(ours.blob());
+        if (same || ours.type() != FileVersion.LINK) {
+            return same;
+        }
+        String target = RawPaths.raw(git.run("cat-file", "blob", known.blob()));
+        return target.equals(RawPaths.raw(Files.readSymbolicLink(RawPaths.resolve(origin, path))));
     }
 
     /** The user's permission bits, with the worktree's change to the execute bit. */

@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.ClientHooks.HookCall;
 import dev.reins.client.concurrent.Futures;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
@@ -116,12 +117,10 @@ public final class AcpClient implements AutoCloseable {
         if (core.hooks == null) {
             return signIn(methodId);
         }
+        HookCall before = (hook, client) -> hook.beforeAuthenticate(client, methodId);
+        HookCall after = (hook, client) -> hook.afterAuthenticate(client, methodId);
         return core.hooks.around(
-                "The sign-in was not sent",
-                methodId,
-                ClientHooks.unchanging((hook, client) -> hook.beforeAuthenticate(client, methodId)),
-                this::signIn,
-                done -> (hook, client) -> hook.afterAuthenticate(client, methodId));
+                "The sign-in was not sent", methodId, ClientHooks.unchanging(before), this::signIn, done -> after);
     }
 
     private CompletableFuture<Void> signIn(String methodId) {

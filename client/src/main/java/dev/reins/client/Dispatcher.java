@@ -97,11 +97,8 @@ final class Dispatcher {
     }
 
     private boolean isFree() {
-        return waiting.isOpen()
-                && steering.pending() == null
-                && session.isReady()
-                && !session.replay.isExpected()
-                && core.phase() == ClientState.AUTHENTICATED;
+        boolean connected = core.phase() == ClientState.AUTHENTICATED && session.isReady();
+        return connected && waiting.isOpen() && steering.pending() == null && !session.replay.isExpected();
     }
 
     private void send(Turn turn, Prompt prompt) {

@@ -91,14 +91,10 @@ final class ExtensionHost {
 
     void notified(ClientMethod method, Json params) {
         if (notifications == null) {
-            notifications = new ThreadPoolExecutor(
-                    1,
-                    1,
-                    0,
-                    TimeUnit.SECONDS,
-                    new ArrayBlockingQueue<>(MAX_WAITING_NOTIFICATIONS),
-                    Thread.ofVirtual().name("reins-method").factory(),
-                    new ThreadPoolExecutor.DiscardOldestPolicy());
+            var waiting = new ArrayBlockingQueue<Runnable>(MAX_WAITING_NOTIFICATIONS);
+            var threads = Thread.ofVirtual().name("reins-method").factory();
+            var whenFull = new ThreadPoolExecutor.DiscardOldestPolicy();
+            notifications = new ThreadPoolExecutor(1, 1, 0, TimeUnit.SECONDS, waiting, threads, whenFull);
         }
         notifications.execute(() -> {
             try {

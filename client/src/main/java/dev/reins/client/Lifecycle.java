@@ -145,9 +145,9 @@ final class Lifecycle {
         AgentInfo agent = AcpHandshake.read(within(limit, reply, connection));
         int highest = core.locked(core.sharing::ownsAgent) ? offer : 2;
         if (agent.protocol() < 1 || agent.protocol() > highest) {
+            String rest = agent.protocol() == 2 ? ". Offer it protocol 2." : ", which Reins does not speak.";
             throw new NotSupportedException(
-                    "The agent answered an offer of ACP v" + offer + " with v" + agent.protocol()
-                            + (agent.protocol() == 2 ? ". Offer it protocol 2." : ", which Reins does not speak."));
+                    "The agent answered an offer of ACP v" + offer + " with v" + agent.protocol() + rest);
         }
         return agent;
     }
@@ -161,9 +161,8 @@ final class Lifecycle {
             throw Futures.interrupted(e);
         } catch (TimeoutException e) {
             String stderr = core.locked(connection::stderrTail);
-            String advice = core.transport instanceof RemoteAgent
-                    ? ""
-                    : " Check that this command speaks ACP on its standard input and output.";
+            boolean remote = core.transport instanceof RemoteAgent;
+            String advice = remote ? "" : " Check that this command speaks ACP on its standard input and output.";
             String log = stderr.isEmpty() ? "" : "\nThe agent's last output on stderr:\n" + stderr.indent(2);
             throw new TimedOutException("The agent " + core.transport + " did not answer the handshake within "
                     + formatDuration(limit) + "." + advice + log.stripTrailing());

@@ -36,12 +36,16 @@ final class ListenerQueue<E extends Event> implements Subscription {
 
         QueuedEvent(Event event) {
             this.event = event;
-            String text = event instanceof Event.Chunk chunk
-                    ? chunk.text()
-                    : event instanceof Event.Frame frame
-                            ? frame.traffic().text()
-                            : event instanceof Event.Stderr stderr ? stderr.line() : "";
-            this.weight = 1 + text.length() / 512;
+            this.weight = 1 + textOf(event).length() / 512;
+        }
+
+        private static String textOf(Event event) {
+            if (event instanceof Event.Chunk chunk) {
+                return chunk.text();
+            } else if (event instanceof Event.Frame frame) {
+                return frame.traffic().text();
+            }
+            return event instanceof Event.Stderr stderr ? stderr.line() : "";
         }
 
         /** Only what the session keeps anyway is joined, so this adds no more than the conversation's size. */
@@ -101,9 +105,8 @@ final class ListenerQueue<E extends Event> implements Subscription {
     }
 
     private synchronized void post(Event event) {
-        if (closed
-                || overflowed
-                || (events.size() >= JOIN_FROM && events.getLast().join(event))) {
+        boolean joins = events.size() >= JOIN_FROM;
+        if (closed || overflowed || (joins && events.getLast().join(event))) {
             return;
         }
         if (++posted % FLOOD_EVENTS == 0) {

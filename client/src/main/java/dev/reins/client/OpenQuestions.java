@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.dialect.QuestionCodec.QuestionReply;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.ClientState;
@@ -56,7 +57,7 @@ final class OpenQuestions {
             Question question,
             @Nullable LiveSession session,
             InboundRequest request,
-            BiConsumer<OpenQuestion, QuestionCodec.QuestionReply> then) {
+            BiConsumer<OpenQuestion, QuestionReply> then) {
         OpenQuestion asked = new OpenQuestion(question, session, request, then);
         open.put(question.id(), asked);
         request.onWithdrawal(() -> resolve(asked, Answer.cancel(), Decider.AGENT, null));
@@ -143,7 +144,7 @@ final class OpenQuestions {
             return false;
         }
         // Checking a form may take a while, so it is done outside the lock.
-        QuestionCodec.QuestionReply reply = QuestionCodec.reply(asked.question, answer);
+        QuestionReply reply = QuestionCodec.reply(asked.question, answer);
         String reason = asked.question instanceof Question.Permission request ? request.reason() : null;
         return core.locked(() -> {
             asked.window = window;
@@ -155,7 +156,7 @@ final class OpenQuestions {
         return resolve(asked, QuestionCodec.reply(asked.question, answer), by, reason);
     }
 
-    boolean resolve(OpenQuestion asked, QuestionCodec.QuestionReply reply, Decider by, @Nullable String reason) {
+    boolean resolve(OpenQuestion asked, QuestionReply reply, Decider by, @Nullable String reason) {
         if (!open.remove(asked.question.id(), asked)) {
             return false;
         }
@@ -165,18 +166,17 @@ final class OpenQuestions {
         return true;
     }
 
-    void record(OpenQuestion asked, QuestionCodec.QuestionReply reply, Decider by, @Nullable String reason) {
+    void record(OpenQuestion asked, QuestionReply reply, Decider by, @Nullable String reason) {
         Question question = asked.question;
         String subject = question instanceof Question.Form ? "form" : "url";
         Decision.Action action = null;
         if (question instanceof Question.Permission request) {
             subject = "permission";
-            action = new Decision.Action(
-                    request.toolCall() == null ? null : request.toolCall().id(),
-                    request.kind(),
-                    asked.files().stream().map(Path::toString).toList(),
-                    request.command(),
-                    reply.option() == null ? null : reply.option().kind());
+            String callId =
+                    request.toolCall() == null ? null : request.toolCall().id();
+            List<String> paths = asked.files().stream().map(Path::toString).toList();
+            String chosen = reply.option() == null ? null : reply.option().kind();
+            action = new Decision.Action(callId, request.kind(), paths, request.command(), chosen);
         }
         Decision decision = new Decision(question.id(), subject, question.title(), reply.granted(), by, reason, action);
         core.emit(asked.session, new Event.QuestionResolved(question.sessionId(), decision));

@@ -3,6 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -43,12 +44,10 @@ public interface OutputInterceptor {
 
     private static Json changed(Json content, UnaryOperator<String> change) {
         if (content.isArray()) {
-            return Json.of(content.items().stream()
-                    .map(piece -> changed(piece, change))
-                    .toList());
+            List<Json> pieces = content.items();
+            return Json.of(pieces.stream().map(piece -> changed(piece, change)).toList());
         }
-        String text =
-                content.isString() ? content.string() : content.get("text").string();
+        String text = (content.isString() ? content : content.get("text")).string();
         if (text == null) {
             return content;
         }

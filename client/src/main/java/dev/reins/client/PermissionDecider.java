@@ -6,13 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.Policy.PolicyOutcome;
 import dev.reins.client.Policy.PolicyRuling;
 import dev.reins.client.dialect.QuestionCodec;
+import dev.reins.client.dialect.QuestionCodec.QuestionReply;
 import dev.reins.client.dialect.Quirks;
-import dev.reins.client.host.Grants;
+import dev.reins.client.host.Grants.HostOperation;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
+import dev.reins.client.model.Question.Option;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.LocalEvents;
@@ -28,9 +30,8 @@ import org.jspecify.annotations.Nullable;
  * The policy judges on the session's request executor and the others on a worker; the client's lock guards all else.
  */
 final class PermissionDecider {
-    private static final List<Question.Option> YES_OR_NO = List.of(
-            new Question.Option("allow", "Allow", Question.Option.ALLOW_ONCE),
-            new Question.Option("reject", "Reject", Question.Option.REJECT_ONCE));
+    private static final List<Option> YES_OR_NO = List.of(
+            new Option("allow", "Allow", Option.ALLOW_ONCE), new Option("reject", "Reject", Option.REJECT_ONCE));
 
     private final ClientCore core;
     private final OpenQuestions questions;
@@ -71,7 +72,7 @@ final class PermissionDecider {
                 questions.reader(session), questions.nextId(), OpenQuestions.idOf(session, request), params, call);
         OpenQuestion asked = questions.register(question, session, request, (self, reply) -> {
             if (session != null && reply.granted()) {
-                boolean lasting = requireNonNull(reply.option()).kind().equals(Question.Option.ALLOW_ALWAYS);
+                boolean lasting = requireNonNull(reply.option()).kind().equals(Option.ALLOW_ALWAYS);
                 session.grants.add(question, self.files(), session.timeline.turnNumber(), lasting, self.shown);
             }
             request.answer(reply.result());
@@ -81,9 +82,9 @@ final class PermissionDecider {
             return;
         }
         List<String> disguise = core.dialect().quirks().questions();
-        asked.onlyForPeople =
-                Quirks.find(QuestionCodec.toolCallOf(params), disguise).hasValue()
-                        || question.only(Question.Option.ALLOW_ONCE).isEmpty();
+        boolean disguised =
+                Quirks.find(QuestionCodec.toolCallOf(params), disguise).hasValue();
+        asked.onlyForPeople = disguised || question.only(Option.ALLOW_ONCE).isEmpty();
         String folder = session.timeline.cwdOf(asked.asker());
         session.serve(
                 request, () -> judge(asked, session, PermissionFacts.ofTool(question, session.workspace(), folder)));
@@ -98,7 +99,7 @@ final class PermissionDecider {
      * Runs work that the agent asks Reins to do, if a grant, the policy or a person allows it; else refuses the request.
      * It is called on the session's request executor, and the work runs there too.
      */
-    void authorize(LiveSession session, InboundRequest request, Grants.HostOperation operation, Runnable work) {
+    void authorize(LiveSession session, InboundRequest request, HostOperation operation, Runnable work) {
         Policy policy = of(session.handle);
         boolean reads = operation.kind().equals(ToolKind.READ);
         Question.Permission question = core.locked(() -> question(session, request, operation));
@@ -111,26 +112,21 @@ final class PermissionDecider {
         }
     }
 
-    private Question.Permission question(LiveSession session, InboundRequest request, Grants.HostOperation operation) {
+    private Question.Permission question(LiveSession session, InboundRequest request, HostOperation operation) {
+        String id = questions.nextId();
+        String sessionId = OpenQuestions.idOf(session, request);
+        String title = operation.title();
+        List<String> paths = operation.paths();
+        Json params = request.params();
         return new Question.Permission(
-                questions.nextId(),
-                OpenQuestions.idOf(session, request),
-                operation.title(),
-                null,
-                operation.kind(),
-                null,
-                operation.paths(),
-                operation.line(),
-                YES_OR_NO,
-                request.params(),
-                null);
+                id, sessionId, title, null, operation.kind(), null, paths, operation.line(), YES_OR_NO, params, null);
     }
 
     /** Whether the work may be done at once. If not, it is refused, or done when the question is granted. */
     private boolean admit(
             LiveSession session,
             InboundRequest request,
-            Grants.HostOperation operation,
+            HostOperation operation,
             PermissionFacts facts,
             PolicyRuling ruling,
             Runnable work) {
@@ -143,7 +139,7 @@ final class PermissionDecider {
             OpenQuestion granted = new OpenQuestion(facts.request, session, request, (self, reply) -> {});
             granted.facts = facts;
             Decider by = covered ? Decider.EARLIER_GRANT : ruling.by();
-            var yes = new QuestionCodec.QuestionReply(true, null, Json.ABSENT);
+            var yes = new QuestionReply(true, null, Json.ABSENT);
             questions.record(granted, yes, by, covered ? null : ruling.reason());
             return true;
         }
@@ -151,9 +147,8 @@ final class PermissionDecider {
             if (reply.granted()) {
                 session.serve(request, work);
             } else {
-                String why = ruling.verdict() == PolicyOutcome.REFUSE && ruling.reason() != null
-                        ? " (the user's rule: " + ruling.reason() + ")"
-                        : "";
+                boolean byRule = ruling.verdict() == PolicyOutcome.REFUSE && ruling.reason() != null;
+                String why = byRule ? " (the user's rule: " + ruling.reason() + ")" : "";
                 request.fail(InboundRequest.INTERNAL_ERROR, "Permission was not given: " + operation.title() + why);
             }
         });
@@ -164,7 +159,7 @@ final class PermissionDecider {
     }
 
     /** Whether an earlier grant covers an operation, which uses that up. */
-    private static boolean isCovered(LiveSession session, Grants.HostOperation operation, PolicyRuling ruling) {
+    private static boolean isCovered(LiveSession session, HostOperation operation, PolicyRuling ruling) {
         return ruling.verdict() != PolicyOutcome.REFUSE
                 && session.grants.use(operation, session.timeline.turnNumber(), ruling.needsPerson());
     }
@@ -181,7 +176,7 @@ final class PermissionDecider {
             asked.facts = facts;
             asked.suggestions = asked.onlyForPeople ? List.of() : suggestions;
             PermissionChain.Interception answered = asked.interception;
-            QuestionCodec.QuestionReply grant = answered == null ? null : answered.grant(asked, facts.request, policy);
+            QuestionReply grant = answered == null ? null : answered.grant(asked, facts.request, policy);
             if (policy != of(session.handle)) {
                 session.serve(asked.request, () -> judge(asked, session, facts));
             } else if (ruling.verdict() == PolicyOutcome.REFUSE) {

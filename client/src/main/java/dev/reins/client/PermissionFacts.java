@@ -59,12 +59,12 @@ final class PermissionFacts {
     /** A request that Reins do something. The method is its tool. */
     static PermissionFacts ofOperation(Question.Permission request, WorkspaceRoots workspace, String method, Path cwd) {
         Json params = request.json();
-        PermissionFacts facts = new PermissionFacts(
-                request, workspace, method, workspace.target(cwd.toString(), cwd), params.get("env"));
+        ToolPath folder = workspace.target(cwd.toString(), cwd);
+        PermissionFacts facts = new PermissionFacts(request, workspace, method, folder, params.get("env"));
         if (request.command() == null) {
             // A rule may be about the link through which the agent reaches the file.
-            facts.targets.add(
-                    workspace.target(cwd.resolve(params.get("path").string("")).toString(), cwd));
+            Path named = cwd.resolve(params.get("path").string(""));
+            facts.targets.add(workspace.target(named.toString(), cwd));
         }
         return facts;
     }
@@ -130,17 +130,16 @@ final class PermissionFacts {
 
     /** Where its paths really lead. */
     List<Path> files() {
-        return targets.stream()
-                .flatMap(target -> Stream.ofNullable(target.real()))
-                .distinct()
-                .toList();
+        Stream<Path> real = targets.stream().flatMap(target -> Stream.ofNullable(target.real()));
+        return real.distinct().toList();
     }
 
     /** Its command lines. Where it names none, the title is read as one: enough to stop it, but never to grant it. */
     synchronized List<CommandLine> lines() {
         if (lines == null) {
-            lines = (request.command() == null ? List.of(request.title()) : QuestionCodec.commandsOf(request))
-                    .stream().map(CommandLine::new).toList();
+            List<String> texts =
+                    request.command() == null ? List.of(request.title()) : QuestionCodec.commandsOf(request);
+            lines = texts.stream().map(CommandLine::new).toList();
         }
         return lines;
     }
@@ -180,10 +179,8 @@ final class PermissionFacts {
     }
 
     PermissionRequest forReview() {
-        List<Place> paths = files().stream()
-                .map(file -> new Place(file, workspace.contains(file)))
-                .toList();
+        Stream<Place> paths = files().stream().map(file -> new Place(file, workspace.contains(file)));
         Place folder = new Place(cwd.start(), cwd.inside());
-        return new PermissionRequest(request, workspace.realRoots(), tool, request.command(), folder, paths);
+        return new PermissionRequest(request, workspace.realRoots(), tool, request.command(), folder, paths.toList());
     }
 }

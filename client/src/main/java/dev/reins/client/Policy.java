@@ -122,9 +122,8 @@ public final class Policy {
             return new PolicyRuling(PolicyOutcome.GRANT, Decider.RULE, reason);
         }
         // A command line can do anything, whatever kind the agent files it under.
-        boolean looks = (facts.kind().equals(ToolKind.READ) || facts.kind().equals(ToolKind.SEARCH))
-                && !facts.runs()
-                && facts.staysInside();
+        boolean reads = facts.kind().equals(ToolKind.READ) || facts.kind().equals(ToolKind.SEARCH);
+        boolean looks = reads && !facts.runs() && facts.staysInside();
         if (mode == Mode.ALL || (looks && mode != Mode.ASK)) {
             return PolicyRuling.ofMode(PolicyOutcome.GRANT);
         }

@@ -14,6 +14,7 @@ import dev.reins.client.room.RoomFrame;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,10 +76,12 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
 
     @Override
     public List<Submission> waiting() {
-        return sent.stream()
-                .filter(offer -> offer.way == SentAs.QUEUE)
-                .map(offer -> new Submission(offer.turn.id, offer.turn.prompt, State.QUEUED))
+        return queued().map(offer -> new Submission(offer.turn.id, offer.turn.prompt, State.QUEUED))
                 .toList();
+    }
+
+    private Stream<SentPrompt> queued() {
+        return sent.stream().filter(offer -> offer.way == SentAs.QUEUE);
     }
 
     /** Whether the room's controls can take this prompt during the running turn. They take text only. */
@@ -108,9 +111,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
         if (prompt != null) {
             waiting.take(next);
             String method = room.control(next.wantsToSteer ? RoomMethods.STEER_ACTIVE_TURN : RoomMethods.QUEUE_PROMPT);
-            send(
-                    new SentPrompt(next, next.wantsToSteer ? SentAs.STEER : SentAs.QUEUE),
-                    new RpcRequest(method, Json.object("text", prompt.text())));
+            SentAs way = next.wantsToSteer ? SentAs.STEER : SentAs.QUEUE;
+            send(new SentPrompt(next, way), new RpcRequest(method, Json.object("text", prompt.text())));
             waiting.announce();
         }
         return true;
@@ -170,10 +172,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     /** A room that stays idle with a prompt of this client's in its queue has lost it, as in a restart. */
     void turnEnded() {
         refused = null;
-        List<SentPrompt> queued =
-                sent.stream().filter(offer -> offer.way == SentAs.QUEUE).toList();
         int turn = session.timeline.turnNumber();
-        for (SentPrompt offer : queued) {
+        for (SentPrompt offer : queued().toList()) {
             core.after(REFUSAL_TIME, () -> {
                 if (session.isReady() && session.timeline.turnNumber() == turn && sent.remove(offer)) {
                     unqueue(offer);
@@ -187,10 +187,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
     /** The room announces a turn of this client's. Says whether that is the pending prompt call. */
     boolean claim(RoomFrame started) {
         boolean steered = started.params().get("supersedesTurnId").hasValue();
-        claimed = sent.stream()
-                .filter(offer -> steered ? offer.way == SentAs.STEER : offer.way != SentAs.STEER)
-                .findFirst()
-                .orElse(sent.isEmpty() || steered ? null : sent.getFirst());
+        Stream<SentPrompt> alike = sent.stream().filter(offer -> steered == (offer.way == SentAs.STEER));
+        claimed = alike.findFirst().orElse(sent.isEmpty() || steered ? null : sent.getFirst());
         return claimed != null ? claimed.way == SentAs.CALL : !steered && dispatcher.isRunning();
     }
 

@@ -1,6 +1,7 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.QuestionCodec.QuestionReply;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
@@ -131,9 +132,8 @@ final class RoomQuestions {
             QuestionReply reply = replyOf(question.question, frame.params().get("result"));
             String who = room.state.label(by);
             core.questions.resolve(question, reply, Decider.PEER, who);
-            remark = !open && room.state.couldBeSelf(by)
-                    ? null
-                    : who + (open ? " answered" : " was first, and answered") + wording(reply) + ": " + title;
+            String how = open ? " answered" : " was first, and answered";
+            remark = !open && room.state.couldBeSelf(by) ? null : who + how + wording(reply) + ": " + title;
         }
         if (remark != null && question.session != null) {
             question.session.note(LocalEvents.remark(remark));
@@ -142,11 +142,8 @@ final class RoomQuestions {
 
     private static QuestionReply replyOf(Question question, Json result) {
         if (question instanceof Question.Permission permission) {
-            Question.Option option = permission.options().stream()
-                    .filter(each ->
-                            each.id().equals(result.at("outcome", "optionId").string()))
-                    .findFirst()
-                    .orElse(null);
+            String chosen = result.at("outcome", "optionId").string();
+            Question.Option option = QuestionCodec.optionWithId(permission, chosen);
             return new QuestionReply(option != null && option.allows(), option, result);
         }
         return new QuestionReply(result.get("action").string("").equals("accept"), null, result);
@@ -155,9 +152,8 @@ final class RoomQuestions {
     private static String wording(QuestionReply reply) {
         Question.Option option = reply.option();
         Json result = reply.result();
-        String action =
-                result.get("action").string(result.at("outcome", "outcome").string(""));
-        String word = option != null ? option.name() : action;
+        String outcome = result.at("outcome", "outcome").string("");
+        String word = option != null ? option.name() : result.get("action").string(outcome);
         return word.isEmpty() ? "" : " “" + word + "”";
     }
 }

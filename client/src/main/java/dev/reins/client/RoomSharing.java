@@ -22,6 +22,7 @@ import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.Bookmark;
 import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.RoomEvents;
+import dev.reins.client.timeline.Timeline;
 import dev.reins.client.transport.RemoteAgent;
 import java.util.ArrayList;
 import java.util.List;
@@ -163,10 +164,9 @@ final class RoomSharing implements SessionSharing {
         }
         LiveSession session = joined;
         String name = state.label(frame.peer().id());
-        if (session != null
-                && frame.is(RoomMethods.TURN_STARTED)
-                && promptsOf(session).awaitsAnnouncement()
-                && state.couldBeSelf(frame.peer().id())) {
+        boolean mayBeOurs = frame.is(RoomMethods.TURN_STARTED)
+                && state.couldBeSelf(frame.peer().id());
+        if (session != null && mayBeOurs && promptsOf(session).awaitsAnnouncement()) {
             state.identify(frame.peer().id());
         }
         state.apply(frame);
@@ -255,9 +255,8 @@ final class RoomSharing implements SessionSharing {
 
     /** A load has some hubs replay the session to every peer, so it is kept for a room that shows no sign of holding one. */
     private boolean needsLoad(LiveSession session) {
-        return backlog.isEmpty()
-                && (!session.isKnown() || session.timeline.hasHistory())
-                && core.dialect().canResume();
+        boolean hasPast = !session.isKnown() || session.timeline.hasHistory();
+        return backlog.isEmpty() && hasPast && core.dialect().canResume();
     }
 
     /** Joins with the session with which the room has answered {@code session/new}. */
@@ -309,11 +308,12 @@ final class RoomSharing implements SessionSharing {
         if (quiet) {
             session.note(RoomEvents.catchingUp(true));
         }
-        if (session.timeline.inTurn() && !missed.continues()) {
+        Timeline timeline = session.timeline;
+        if (timeline.inTurn() && !missed.continues()) {
             session.note(LocalEvents.detached("The room has ended since, so this turn may have run in part."));
-        } else if (!session.timeline.inTurn()
+        } else if (!timeline.inTurn()
                 && missed.continues()
-                && !session.timeline.bookmark().complete()) {
+                && !timeline.bookmark().complete()) {
             session.note(RoomEvents.resumed());
         }
         if (missed.start() != null) {

@@ -95,13 +95,12 @@ final class RuleMatcher {
     /** A rule about edits is about every change to a file: a deletion, a move, a patch and a command's redirect too. */
     private static MatchResult hasKind(Rule rule, PermissionFacts facts) {
         ToolKind kind = rule.kind();
+        boolean commandMayEdit = rule.path() != null && facts.request.command() != null;
         if (kind == null || kind.equals(facts.kind()) || (kind.equals(ToolKind.EXECUTE) && facts.runs())) {
             return MatchResult.YES;
         } else if (!kind.equals(ToolKind.EDIT)) {
             return MatchResult.maybeIf(CHANGE_FILES.contains(kind) && rule.path() != null && isVague(facts));
-        } else if (CHANGE_FILES.contains(facts.kind())
-                || facts.patches()
-                || (rule.path() != null && facts.request.command() != null)) {
+        } else if (CHANGE_FILES.contains(facts.kind()) || facts.patches() || commandMayEdit) {
             return MatchResult.YES;
         }
         return MatchResult.maybeIf(rule.path() != null && isVague(facts));
@@ -109,10 +108,8 @@ final class RuleMatcher {
 
     /** Whether it may write, though neither its kind nor a command says what it does. */
     private static boolean isVague(PermissionFacts facts) {
-        return facts.request.command() == null
-                && !WRITE_NOTHING.contains(facts.kind())
-                && !CHANGE_FILES.contains(facts.kind())
-                && !PLANNING_TOOLS.contains(facts.nameOrTitle());
+        boolean known = WRITE_NOTHING.contains(facts.kind()) || CHANGE_FILES.contains(facts.kind());
+        return facts.request.command() == null && !known && !PLANNING_TOOLS.contains(facts.nameOrTitle());
     }
 
     /** Whether it may touch files and names none. An allow rule for a vague tool by its name says that it is trusted. */
@@ -125,8 +122,8 @@ final class RuleMatcher {
         List<Rule> byName = rules.stream()
                 .filter(rule -> rule.tool() != null && !rule.tool().startsWith("*"))
                 .toList();
-        return (facts.runs() && facts.mcpTool == null)
-                || granting(byName, facts).isEmpty();
+        boolean isCommand = facts.runs() && facts.mcpTool == null;
+        return isCommand || granting(byName, facts).isEmpty();
     }
 
     /** Why it is open whether a rule applies. */
@@ -141,9 +138,8 @@ final class RuleMatcher {
         } else if (rule.path() != null) {
             return facts.targets.isEmpty() ? "it names no file" : "it does not say what it does to the file";
         }
-        return String.valueOf(rule.tool()).startsWith(RuleNotation.FETCH_FROM)
-                ? "it names no address"
-                : "it names no tool";
+        boolean aboutAddress = String.valueOf(rule.tool()).startsWith(RuleNotation.FETCH_FROM);
+        return aboutAddress ? "it names no address" : "it names no tool";
     }
 
     private static boolean allMatch(Glob glob, PermissionFacts facts) {
@@ -163,8 +159,7 @@ final class RuleMatcher {
         if (hasCommand) {
             targets.addAll(facts.operands(writtenOnly));
         }
-        boolean takesFolders =
-                facts.kind().equals(ToolKind.DELETE) || facts.kind().equals(ToolKind.MOVE);
+        boolean takesFolders = List.of(ToolKind.DELETE, ToolKind.MOVE).contains(facts.kind());
         for (ToolPath target : targets) {
             for (Path name : target.names()) {
                 for (Path base : bases) {

@@ -81,10 +81,11 @@ record RuleNotation(
 
     /** Titles and commands have brackets too, as in {@code Fetch (cached)} and {@code time (make)}. */
     private static boolean isNotation(Matcher call) {
-        return call.matches()
-                && (SHELLS.contains(nameOf(call))
-                        || (call.group(2).isEmpty()
-                                && (isKnown(call) || call.group(1).matches("([A-Z]|mcp__).*"))));
+        if (!call.matches()) {
+            return false;
+        }
+        boolean namesTool = isKnown(call) || call.group(1).matches("([A-Z]|mcp__).*");
+        return SHELLS.contains(nameOf(call)) || (call.group(2).isEmpty() && namesTool);
     }
 
     private static boolean isKnown(Matcher call) {
@@ -96,14 +97,12 @@ record RuleNotation(
 
     /** Three of the names stand for a kind of tool, in every agent. */
     private static @Nullable RuleNotation ofName(String name) {
+        boolean isTool = TOOLS.contains(name) || name.matches("mcp__[\\w.*-]+");
         return switch (name) {
             case "Bash" -> new RuleNotation(ToolKind.EXECUTE, null, null, null);
             case "Read" -> new RuleNotation(ToolKind.READ, null, null, null);
             case "Edit" -> new RuleNotation(ToolKind.EDIT, null, null, null);
-            default ->
-                TOOLS.contains(name) || name.matches("mcp__[\\w.*-]+")
-                        ? new RuleNotation(null, name, null, null)
-                        : null;
+            default -> isTool ? new RuleNotation(null, name, null, null) : null;
         };
     }
 
@@ -132,9 +131,8 @@ record RuleNotation(
             return new RuleNotation(
                     EDITORS.contains(name) ? ToolKind.EDIT : ToolKind.SEARCH, null, glob(specifier), null);
         } else if (!name.equals("webfetch")) {
-            throw new IllegalArgumentException(
-                    "only Bash, Read, Edit and WebFetch take something in brackets. Give only" + " the tool's name, "
-                            + call.group(1) + ", for every use of it");
+            throw new IllegalArgumentException("only Bash, Read, Edit and WebFetch take something in brackets."
+                    + " Give only the tool's name, " + call.group(1) + ", for every use of it");
         } else if (!specifier.matches("domain: ?[a-zA-Z0-9*][a-zA-Z0-9.*-]*")) {
             throw new IllegalArgumentException("WebFetch takes a host's name, as in WebFetch(domain:example.com)");
         }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The allow rules that a person might want for a request. Each is offered only if it grants the request, together with
@@ -18,6 +19,8 @@ final class RuleSuggestions {
 
     /** Each is tried on the whole request. */
     private static final int MAX_TRIED = 40;
+
+    private static final List<ToolKind> BY_TOOL = List.of(ToolKind.FETCH, ToolKind.SEARCH, ToolKind.OTHER);
 
     private final Policy policy;
     private final PermissionFacts facts;
@@ -35,16 +38,11 @@ final class RuleSuggestions {
         if (facts.mcpTool != null && !facts.mcpTool.contains("*")) {
             found.offer(null, facts.mcpTool, null, null);
         } else if (facts.runs()) {
-            facts.lines().stream()
-                    .flatMap(line -> CommandPattern.suggest(line).stream())
-                    .distinct()
-                    .limit(MAX_TRIED)
-                    .forEach(command -> found.offer(null, null, null, command));
+            Stream<String> commands = facts.lines().stream().flatMap(line -> CommandPattern.suggest(line).stream());
+            commands.distinct().limit(MAX_TRIED).forEach(command -> found.offer(null, null, null, command));
         } else if (!files.isEmpty()) {
             found.offerPaths(files);
-        } else if (facts.tool != null
-                && !facts.tool.contains("*")
-                && List.of(ToolKind.FETCH, ToolKind.SEARCH, ToolKind.OTHER).contains(facts.kind())) {
+        } else if (facts.tool != null && !facts.tool.contains("*") && BY_TOOL.contains(facts.kind())) {
             found.offer(facts.kind(), facts.tool, null, null);
         }
         return List.copyOf(found.rules);
@@ -96,9 +94,9 @@ final class RuleSuggestions {
         boolean asMeant = Objects.equals(tool, rule.tool())
                 && Objects.equals(path, rule.path())
                 && Objects.equals(command, rule.command());
+        boolean legible = text.length() <= MAX_LENGTH && text.codePoints().allMatch(RuleSuggestions::isVisible);
         if (asMeant
-                && text.length() <= MAX_LENGTH
-                && text.codePoints().allMatch(RuleSuggestions::isVisible)
+                && legible
                 && RuleMatcher.granting(widened.rules(), facts).contains(rule)
                 && widened.objection(facts) == null) {
             rules.add(rule);

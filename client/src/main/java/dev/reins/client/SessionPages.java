@@ -32,9 +32,8 @@ final class SessionPages {
             }
             String from = cursor;
             Json page = core.await(core.call(() -> core.dialect().list(cwd, from), traffic -> {}, result -> result));
-            FieldReader.SILENT
-                    .list(page, "sessions", ValueReaders::summary)
-                    .forEach(found -> sessions.putIfAbsent(found.id(), found));
+            List<SessionSummary> listed = FieldReader.SILENT.list(page, "sessions", ValueReaders::summary);
+            listed.forEach(found -> sessions.putIfAbsent(found.id(), found));
             cursor = page.get("nextCursor").string("");
         } while (!cursor.isEmpty() && cursors.add(cursor));
         return List.copyOf(sessions.values());

@@ -1,5 +1,7 @@
 package dev.reins.client;
 
+import static java.util.function.Predicate.not;
+
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.RpcRequest;
@@ -261,10 +263,8 @@ final class Sessions {
         if (session != null || id == null) {
             return session;
         }
-        return Stream.concat(open.values().stream(), opening.stream())
-                .filter(candidate -> candidate.owns(id))
-                .findFirst()
-                .orElse(null);
+        Stream<LiveSession> all = Stream.concat(open.values().stream(), opening.stream());
+        return all.filter(candidate -> candidate.owns(id)).findFirst().orElse(null);
     }
 
     /**
@@ -282,7 +282,7 @@ final class Sessions {
             return session;
         }
         List<LiveSession> unnamed =
-                opening.stream().filter(candidate -> !candidate.isNamed()).toList();
+                opening.stream().filter(not(LiveSession::isNamed)).toList();
         return unnamed.stream().map(LiveSession::setup).distinct().count() == 1 ? unnamed.getFirst() : null;
     }
 

@@ -36,10 +36,8 @@ final class Steering {
 
     /** A steer waits for a sign of the turn, or it could overtake the prompt that it is meant to follow. */
     boolean isPossible() {
-        return !refused
-                && core.dialect().agent().supports(Capability.STEERING)
-                && session.timeline.turnUnderWay()
-                && !session.timeline.cancelling();
+        boolean offered = !refused && core.dialect().agent().supports(Capability.STEERING);
+        return offered && session.timeline.turnUnderWay() && !session.timeline.cancelling();
     }
 
     void send(Turn turn, Prompt prompt) {

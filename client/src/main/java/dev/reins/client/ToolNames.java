@@ -1,5 +1,7 @@
 package dev.reins.client;
 
+import static java.util.Map.entry;
+
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.model.ToolKind;
@@ -12,30 +14,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Matches a rule's {@code tool} against a request: narrowly to grant it, and broadly to stop it. */
 final class ToolNames {
     /** What ianvs-acp calls the requests that a client serves, and so what its trust rules call them. */
-    private static final Map<String, String> SHORT_NAMES = Map.of(
-            AcpMethods.READ_TEXT_FILE,
-            "read_text_file",
-            AcpMethods.WRITE_TEXT_FILE,
-            "write_text_file",
-            AcpMethods.TERMINAL_CREATE,
-            "terminal");
+    private static final Map<String, String> SHORT_NAMES = Map.ofEntries(
+            entry(AcpMethods.READ_TEXT_FILE, "read_text_file"),
+            entry(AcpMethods.WRITE_TEXT_FILE, "write_text_file"),
+            entry(AcpMethods.TERMINAL_CREATE, "terminal"));
 
     private static final Set<String> SHELL_TITLES =
             Set.of("bash", "shell", "terminal", "exec_command", "run_command", "run_shell_command");
+    private static final Set<String> READING_TOOLS =
+            Set.of("read_file", "read_files", "read_many_files", AcpMethods.READ_TEXT_FILE);
 
     /** What other agents call a tool of Claude Code's, and the kind that it has where they give no name. */
     private record Equivalent(ToolKind kind, Set<String> names) {}
 
     private static final Map<String, Equivalent> EQUIVALENTS = Map.of(
-            "Read",
-                    new Equivalent(
-                            ToolKind.READ,
-                            Set.of("read_file", "read_files", "read_many_files", AcpMethods.READ_TEXT_FILE)),
+            "Read", new Equivalent(ToolKind.READ, READING_TOOLS),
             "Write", new Equivalent(ToolKind.EDIT, Set.of("write_file", "apply_patch")),
             "Edit", new Equivalent(ToolKind.EDIT, Set.of("replace", "editor", "apply_patch")),
             "Grep", new Equivalent(ToolKind.SEARCH, Set.of("grep_search", "search_file_content", "search_codebase")),
@@ -51,10 +50,9 @@ final class ToolNames {
     static boolean grants(String pattern, Rule rule, PermissionFacts facts) {
         if (pattern.startsWith(RuleNotation.FETCH_FROM)) {
             List<String> urls = ToolInput.urls(facts.input());
-            return facts.kind().equals(ToolKind.FETCH)
-                    && !facts.runs()
-                    && !urls.isEmpty()
-                    && urls.stream().map(ToolNames::host).allMatch(host -> host != null && fits(domain(pattern), host));
+            boolean fetches = facts.kind().equals(ToolKind.FETCH) && !facts.runs() && !urls.isEmpty();
+            Stream<@Nullable String> hosts = urls.stream().map(ToolNames::host);
+            return fetches && hosts.allMatch(host -> host != null && fits(domain(pattern), host));
         }
         return isNamed(pattern, facts.tool)
                 || isNamed(pattern, facts.mcpTool)
@@ -68,11 +66,9 @@ final class ToolNames {
         }
         String title = facts.request.title();
         String name = facts.nameOrTitle();
-        if (isNamed(pattern, name)
-                || isNamed(pattern, facts.mcpTool)
-                || (facts.tool == null ? fits(pattern, title) : pattern.equalsIgnoreCase(title))
-                || isMcpTool(pattern, name, title)
-                || (pattern.equals("Bash") && facts.request.command() != null)) {
+        boolean named = isNamed(pattern, name) || isNamed(pattern, facts.mcpTool) || isMcpTool(pattern, name, title);
+        boolean titled = facts.tool == null ? fits(pattern, title) : pattern.equalsIgnoreCase(title);
+        if (named || titled || (pattern.equals("Bash") && facts.request.command() != null)) {
             return MatchResult.YES;
         } else if (pattern.matches("[\\w./ -]+:\\*") && facts.runs()) {
             // It is a command in the wrong part of the rule.
@@ -106,8 +102,8 @@ final class ToolNames {
         String[] parts = pattern.substring("mcp__".length()).split("__", 2);
         String tool = parts.length == 1 ? "*" : parts[1];
         // With a wildcard for the server, a name without the prefix could be any tool's.
-        return (parts[0].contains("*") ? MCP_FORMS.subList(0, 3) : MCP_FORMS)
-                        .stream().anyMatch(form -> fits(form.formatted(parts[0], tool), name))
+        List<String> forms = parts[0].contains("*") ? MCP_FORMS.subList(0, 3) : MCP_FORMS;
+        return forms.stream().anyMatch(form -> fits(form.formatted(parts[0], tool), name))
                 || fits(tool + " (" + parts[0] + " MCP Server)*", title);
     }
 

@@ -39,6 +39,10 @@ final class TurnHooks {
             this.given = turn.prompt;
             this.number = number;
         }
+
+        boolean isFor(Turn wanted, int turnNumber, boolean steering) {
+            return turn == wanted && number == turnNumber && steers == steering && !cancelled;
+        }
     }
 
     private final ClientCore core;
@@ -94,11 +98,7 @@ final class TurnHooks {
         int next = session.timeline.turnNumber() + (steers ? 0 : 1);
         if (hooks.isEmpty()) {
             return turn.prompt;
-        } else if (current != null
-                && current.turn == turn
-                && current.number == next
-                && current.steers == steers
-                && !current.cancelled) {
+        } else if (current != null && current.isFor(turn, next, steers)) {
             return current.result;
         }
         PromptInHooks begun = new PromptInHooks(turn, next, steers);
@@ -119,11 +119,10 @@ final class TurnHooks {
         });
         try {
             for (Hook hook : wanted ? each : List.<Hook>of()) {
-                prompt = requireNonNull(
-                        begun.steers
-                                ? hook.beforeSteer(session.handle, begun.number, prompt)
-                                : hook.beforePrompt(session.handle, begun.number, prompt),
-                        "it returned null");
+                Prompt changed = begun.steers
+                        ? hook.beforeSteer(session.handle, begun.number, prompt)
+                        : hook.beforePrompt(session.handle, begun.number, prompt);
+                prompt = requireNonNull(changed, "it returned null");
             }
         } catch (Throwable e) {
             failure = ClientHooks.failure("The prompt was not sent", e);

@@ -74,12 +74,8 @@ final class Inbox {
         if (line.isBlank()) {
             return;
         }
-        Json message;
-        try {
-            message = Json.parse(line);
-        } catch (IllegalArgumentException notJson) {
-            message = Json.of(line);
-        }
+        Json parsed = Json.parseOrAbsent(line);
+        Json message = parsed.isAbsent() ? Json.of(line) : parsed;
         received.add(message);
         for (Iterator<Taker> waiting = takers.iterator(); waiting.hasNext(); ) {
             Taker taker = waiting.next();

@@ -55,7 +55,7 @@ public final class ArchiveUnpacker {
             Files.createDirectory(root);
             switch (format) {
                 case ZIP -> unzip(archive);
-                case TAR_GZ, TAR_BZ2 -> untar(archive, format);
+                case TAR_GZ, TAR_BZ2 -> untar(archive, format == ArchiveFormat.TAR_GZ);
                 case BARE -> Files.move(archive, place(program));
             }
             links.create();
@@ -94,12 +94,10 @@ public final class ArchiveUnpacker {
         }
     }
 
-    private void untar(Path archive, ArchiveFormat format) throws IOException {
+    private void untar(Path archive, boolean gzip) throws IOException {
         try (InputStream file = new BufferedInputStream(Files.newInputStream(archive), buffer.length);
                 BudgetedStream data = new BudgetedStream(
-                        format == ArchiveFormat.TAR_GZ
-                                ? new GZIPInputStream(file, buffer.length)
-                                : new BZip2CompressorInputStream(file, true));
+                        gzip ? new GZIPInputStream(file, buffer.length) : new BZip2CompressorInputStream(file, true));
                 TarArchiveInputStream tar = new TarArchiveInputStream(data, UTF_8.name())) {
             for (TarArchiveEntry entry = tar.getNextEntry(); entry != null; entry = tar.getNextEntry()) {
                 if (entry.isSymbolicLink()) {

@@ -46,10 +46,10 @@ public final class EscapeParser {
         } else if (state == EscapeState.TEXT || next < ' ' || next > '~') {
             listener.character(next);
             return EscapeState.TEXT;
+        } else if (state != EscapeState.SEQUENCE && next < '0') {
+            return EscapeState.INTERMEDIATE;
         } else if (state != EscapeState.SEQUENCE) {
-            return next < '0'
-                    ? EscapeState.INTERMEDIATE
-                    : state == EscapeState.ESCAPE ? introduced(next) : EscapeState.TEXT;
+            return state == EscapeState.ESCAPE ? introduced(next) : EscapeState.TEXT;
         } else if (next >= '@') {
             listener.sequence(parameters.toString(), next);
             return EscapeState.TEXT;

@@ -49,11 +49,10 @@ public final class PtyAgent implements Transport.Channel {
         try {
             Class.forName("com.pty4j.PtyProcessBuilder", false, PtyAgent.class.getClassLoader());
         } catch (ClassNotFoundException e) {
+            String advice = "Add the dependency org.jetbrains.pty4j:pty4j:0.13.12, and on the module path also"
+                    + " --add-modules pty4j,kotlin.stdlib,org.slf4j.";
             throw new AcpException(
-                    "The agent " + id
-                            + " runs on a terminal, which takes the optional library pty4j. Add the dependency"
-                            + " org.jetbrains.pty4j:pty4j:0.13.12, and on the module path also --add-modules pty4j,kotlin.stdlib,org.slf4j.",
-                    e);
+                    "The agent " + id + " runs on a terminal, which takes the optional library pty4j. " + advice, e);
         }
         ProcessLauncher.requireProgram(command.argv(), command.env());
         return new PtyAgent(id, command, profile, new PtyRpcEndpoint(receiver));
@@ -64,10 +63,8 @@ public final class PtyAgent implements Transport.Channel {
         if (closed) {
             throw new IOException("The connection is closed");
         }
-        Json message;
-        try {
-            message = Json.parse(frame);
-        } catch (IllegalArgumentException e) {
+        Json message = Json.parseOrAbsent(frame);
+        if (message.isAbsent()) {
             rpc.error(Json.NULL, PtyRpcEndpoint.NOT_JSON, "The message is not JSON.");
             return;
         }

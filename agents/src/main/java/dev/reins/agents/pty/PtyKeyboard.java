@@ -66,9 +66,8 @@ final class PtyKeyboard {
     void awaitNextLine(BooleanSupplier stop) {
         while (!program.hasEnded() && !stop.getAsBoolean()) {
             boolean moved = !pty.isSending() && !screen.isHidden();
-            if (moved
-                    ? program.endsWithPrompt() || program.isQuietFor(program.profile.quiet())
-                    : program.isQuietFor(LONGEST_ECHO)) {
+            Duration patience = moved ? program.profile.quiet() : LONGEST_ECHO;
+            if ((moved && program.endsWithPrompt()) || program.isQuietFor(patience)) {
                 program.dropLine();
                 return;
             }

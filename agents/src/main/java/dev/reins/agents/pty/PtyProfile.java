@@ -2,9 +2,11 @@ package dev.reins.agents.pty;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,20 +55,16 @@ public record PtyProfile(Pattern prompt, List<QuestionPattern> questions, Multil
             }
             return Pattern.compile("(?:" + regex + ") *\\z", Pattern.MULTILINE);
         } catch (PatternSyntaxException e) {
-            throw new IllegalArgumentException(
-                    "The pattern " + regex + " is not a regular expression: " + e.getDescription()
-                            + ". Put a backslash before each of ()[]{}?*+.$ that stands for itself.",
-                    e);
+            String fault = "The pattern " + regex + " is not a regular expression: " + e.getDescription();
+            String advice = "Put a backslash before each of ()[]{}?*+.$ that stands for itself.";
+            throw new IllegalArgumentException(fault + ". " + advice, e);
         }
     }
 
     /** How many lines above its last the prompt may take: one for each line break that its pattern names. */
     int linesAbovePrompt() {
-        return (int) PATTERN_PARTS
-                .matcher(prompt.pattern())
-                .results()
-                .filter(part -> List.of("\n", "\\n", "\\R").contains(part.group()))
-                .count();
+        Stream<String> parts = PATTERN_PARTS.matcher(prompt.pattern()).results().map(MatchResult::group);
+        return (int) parts.filter(List.of("\n", "\\n", "\\R")::contains).count();
     }
 
     /** The length of the prompt with which this unfinished line ends, or else 0. It may begin in the lines above. */

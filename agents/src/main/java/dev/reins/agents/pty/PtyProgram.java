@@ -280,9 +280,8 @@ final class PtyProgram {
 
     /** A look at the program's processes is costly, so there is one for each second of silence. */
     private boolean isProcessCheckDue() {
-        boolean due = isQuietFor(PROCESS_CHECK_INTERVAL)
-                && isQuietFor(profile.quiet())
-                && isPast(processCheckAt, PROCESS_CHECK_INTERVAL);
+        boolean quiet = isQuietFor(PROCESS_CHECK_INTERVAL) && isQuietFor(profile.quiet());
+        boolean due = quiet && isPast(processCheckAt, PROCESS_CHECK_INTERVAL);
         processCheckAt = due ? System.nanoTime() : processCheckAt;
         return due;
     }

@@ -50,18 +50,17 @@ final class PtySessionUpdates {
     CompletableFuture<Json> form(String question) {
         Json answer = Json.object("type", "string", "title", "Answer");
         Json schema = Json.object("type", "object", "properties", Json.object("answer", answer));
-        CompletableFuture<Json> reply = rpc.request(
-                AcpMethods.ELICITATION_CREATE,
-                Json.object("sessionId", sessionId, "mode", "form", "message", question, "requestedSchema", schema));
+        Json params =
+                Json.object("sessionId", sessionId, "mode", "form", "message", question, "requestedSchema", schema);
+        CompletableFuture<Json> reply = rpc.request(AcpMethods.ELICITATION_CREATE, params);
         var unused = reply.thenRun(onAnswer);
         return reply;
     }
 
     /** Null unless the form was accepted. */
     static @Nullable String typed(Json reply) {
-        return reply.get("action").string("").equals("accept")
-                ? reply.at("content", "answer").string("")
-                : null;
+        boolean accepted = reply.get("action").string("").equals("accept");
+        return accepted ? reply.at("content", "answer").string("") : null;
     }
 
     void text(String text) {
@@ -76,9 +75,8 @@ final class PtySessionUpdates {
             return;
         }
         banner = banner.length() < MAX_BANNER_CHARS ? banner + text : text;
-        Json content = banner.isBlank()
-                ? Json.array()
-                : Json.array(Json.object("type", "content", "content", block(banner.stripTrailing())));
+        Json shown = Json.object("type", "content", "content", block(banner.stripTrailing()));
+        Json content = banner.isBlank() ? Json.array() : Json.array(shown);
         if (start.isAbsent()) {
             String title = "Start " + command + (restarted ? " afresh, without the earlier turns" : "");
             start = call(title, "other", "completed");
@@ -127,8 +125,7 @@ final class PtySessionUpdates {
     }
 
     private void update(String kind, Json fields) {
-        rpc.notify(
-                AcpMethods.SESSION_UPDATE,
-                Json.object("sessionId", sessionId, "update", fields.with("sessionUpdate", kind)));
+        Json update = fields.with("sessionUpdate", kind);
+        rpc.notify(AcpMethods.SESSION_UPDATE, Json.object("sessionId", sessionId, "update", update));
     }
 }

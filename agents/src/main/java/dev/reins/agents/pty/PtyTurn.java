@@ -127,9 +127,8 @@ final class PtyTurn {
     /** A single line needs one too if the program could take it for the start of a block, such as another tag's. */
     private static boolean needs(PtyProfile.BlockForm block, List<String> lines) {
         String first = lines.getFirst();
-        return lines.size() > 1
-                || first.equals(block.start())
-                || (first.startsWith("{") && block.start().startsWith("{"));
+        boolean bothBraced = first.startsWith("{") && block.start().startsWith("{");
+        return lines.size() > 1 || first.equals(block.start()) || bothBraced;
     }
 
     private void enterInBlock(String line) {
@@ -203,9 +202,8 @@ final class PtyTurn {
             }
         }
         boolean yes = granted.getNow(false) && !isCancelled();
-        program.keyboard.answer(
-                yes ? asked.question().yes() : asked.question().no(),
-                () -> isCancelled() && PtyProgram.isPast(cancelledAt, AFTER_NO));
+        String keys = yes ? asked.question().yes() : asked.question().no();
+        program.keyboard.answer(keys, () -> isCancelled() && PtyProgram.isPast(cancelledAt, AFTER_NO));
         updates.end(call, yes);
         answeredAt = System.nanoTime();
         return null;

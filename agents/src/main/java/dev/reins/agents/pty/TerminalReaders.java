@@ -25,10 +25,11 @@ final class TerminalReaders {
                     List.of(Files.readString(process.resolve("syscall")).split(" "));
             long first = call.size() > 1 ? Long.decode(call.get(1)) : -1;
             boolean selects = first == 1 && function.matches("(do_select|core_sys_select|poll_schedule_timeout).*");
-            return (selects || function.matches("(wait_woken|n_tty_read).*"))
-                    && List.of(terminal, "/dev/tty")
-                            .contains(Files.readSymbolicLink(process.resolve("fd/" + (selects ? 0 : first)))
-                                    .toString());
+            if (!selects && !function.matches("(wait_woken|n_tty_read).*")) {
+                return false;
+            }
+            Path file = Files.readSymbolicLink(process.resolve("fd/" + (selects ? 0 : first)));
+            return List.of(terminal, "/dev/tty").contains(file.toString());
         } catch (IOException | NumberFormatException notTold) {
             return false;
         }

@@ -43,8 +43,7 @@ public record JsonCache(Path folder) {
     /** {@code content} is an object with at least one field. */
     void write(String name, Json content) throws IOException {
         String rest = content.toString().substring(1);
-        CacheFiles.replace(
-                CacheFiles.createFolder(folder).resolve(name + ".json"),
-                (CHECKSUM + shortHash(rest) + "\"," + rest).getBytes(UTF_8));
+        Path file = CacheFiles.createFolder(folder).resolve(name + ".json");
+        CacheFiles.replace(file, (CHECKSUM + shortHash(rest) + "\"," + rest).getBytes(UTF_8));
     }
 }

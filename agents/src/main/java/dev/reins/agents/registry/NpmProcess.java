@@ -67,9 +67,8 @@ public final class NpmProcess implements AutoCloseable {
         Map<String, String> env = new HashMap<>(machine.added());
         String certificates = machine.get(CertificateFile.VARIABLE);
         if (!certificates.isBlank() && machine.get("NODE_EXTRA_CA_CERTS").isBlank()) {
-            env.put(
-                    "NODE_EXTRA_CA_CERTS",
-                    Path.of(certificates).toAbsolutePath().toString());
+            Path file = Path.of(certificates).toAbsolutePath();
+            env.put("NODE_EXTRA_CA_CERTS", file.toString());
         }
         return env;
     }

@@ -25,9 +25,8 @@ public record WebDocument(HttpFetcher http, URI address, long limit, String list
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         HttpFetcher.FetchResult reply = http.get(address, last.get("etag").string(), limit, body, (bytes, total) -> {});
         try {
-            return reply.changed()
-                    ? Json.object("etag", reply.etag(), "content", Json.parse(body.toString(UTF_8), 64))
-                    : last;
+            Json content = reply.changed() ? Json.parse(body.toString(UTF_8), 64) : null;
+            return content == null ? last : Json.object("etag", reply.etag(), "content", content);
         } catch (IllegalArgumentException e) {
             throw new IOException("the answer is not JSON", e);
         }

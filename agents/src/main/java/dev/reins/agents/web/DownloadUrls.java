@@ -10,10 +10,9 @@ public final class DownloadUrls {
 
     /** Whether nobody on the network can change what comes from there. */
     public static boolean isSafe(URI address) {
-        return address.getHost() != null
-                && address.getPort() <= 0xFFFF
-                && ("https".equalsIgnoreCase(address.getScheme())
-                        || ("http".equalsIgnoreCase(address.getScheme()) && isLoopback(address)));
+        String scheme = address.getScheme();
+        boolean trusted = "https".equalsIgnoreCase(scheme) || ("http".equalsIgnoreCase(scheme) && isLoopback(address));
+        return trusted && address.getHost() != null && address.getPort() <= 0xFFFF;
     }
 
     /** Goes by the spelling alone, because what a name resolves to can change. */

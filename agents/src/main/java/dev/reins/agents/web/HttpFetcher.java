@@ -43,9 +43,8 @@ public record HttpFetcher(Machine machine, Duration stall) {
         URI next = address;
         for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
             if (!DownloadUrls.isSafe(next)) {
-                throw new IOException(
-                        (redirects == 0 ? "it" : "it redirects to " + DownloadUrls.shown(next) + ", which")
-                                + " is not HTTPS, and plain HTTP is allowed on loopback only");
+                String subject = redirects == 0 ? "it" : "it redirects to " + DownloadUrls.shown(next) + ", which";
+                throw new IOException(subject + " is not HTTPS, and plain HTTP is allowed on loopback only");
             }
             HttpURLConnection connection = open(next, etag);
             try {
@@ -100,9 +99,8 @@ public record HttpFetcher(Machine machine, Duration stall) {
     }
 
     private static Proxy socket(URI proxy) {
-        return new Proxy(
-                Proxy.Type.HTTP,
-                InetSocketAddress.createUnresolved(proxy.getHost(), proxy.getPort() < 0 ? 80 : proxy.getPort()));
+        int port = proxy.getPort() < 0 ? 80 : proxy.getPort();
+        return new Proxy(Proxy.Type.HTTP, InetSocketAddress.createUnresolved(proxy.getHost(), port));
     }
 
     private static Authenticator proxyPassword(String[] parts) {

@@ -46,10 +46,8 @@ final class Proxies {
         for (String item : list.toLowerCase(Locale.ROOT).split("[,\\s]+", -1)) {
             String domain = item.replaceFirst("^\\*?\\.", "");
             for (String spelling : List.of(host, host + ":" + port)) {
-                if (item.equals("*")
-                        || spelling.equals(domain)
-                        || spelling.equals("[" + domain + "]")
-                        || (!domain.isEmpty() && spelling.endsWith("." + domain))) {
+                boolean same = spelling.equals(domain) || spelling.equals("[" + domain + "]");
+                if (item.equals("*") || same || (!domain.isEmpty() && spelling.endsWith("." + domain))) {
                     return true;
                 }
             }

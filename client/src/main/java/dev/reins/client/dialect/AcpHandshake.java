@@ -1,7 +1,5 @@
 package dev.reins.client.dialect;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
@@ -27,9 +25,8 @@ public final class AcpHandshake {
             return Json.object("protocolVersion", 2, "info", info, "capabilities", capabilities);
         }
         Json session = Json.object("configOptions", Json.object("boolean", YES), "compaction", YES, "notices", YES);
-        Json capabilities = Json.object(
-                        "fs", Json.object("readTextFile", served.reads(), "writeTextFile", served.writes()))
-                .with("terminal", served.terminals())
+        Json files = Json.object("readTextFile", served.reads(), "writeTextFile", served.writes());
+        Json capabilities = Json.object("fs", files, "terminal", served.terminals())
                 .with("auth", Json.object("terminal", true))
                 .with("elicitation", elicitation)
                 .with("session", session)
@@ -43,7 +40,7 @@ public final class AcpHandshake {
     public static AgentInfo read(Json result) {
         FieldReader reader = FieldReader.SILENT;
         Json version = result.get("protocolVersion");
-        long number = requireNonNullElse(version.integer(), 1L);
+        long number = version.integer(1);
         int protocol = version.string("").equals("2") ? 2 : (int) number;
         Json info = result.get(protocol == 2 ? "info" : "agentInfo");
         List<AuthMethod> methods = reader.list(result, "authMethods", AuthMethods::read);

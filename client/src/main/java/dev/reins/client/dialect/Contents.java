@@ -7,8 +7,10 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.Content;
+import dev.reins.client.model.Content.Link;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.ToolContent;
+import dev.reins.client.model.ToolContent.Change;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.ArrayList;
@@ -49,16 +51,13 @@ public final class Contents {
         }
         String type = reader.text(json, "mimeType", "application/octet-stream");
         String uri = reader.text(json, "uri");
-        return json.get("type").string("").equals("image")
-                ? new Content.Image(data, type, uri)
-                : new Content.Audio(data, type, uri);
+        boolean image = json.get("type").string("").equals("image");
+        return image ? new Content.Image(data, type, uri) : new Content.Audio(data, type, uri);
     }
 
     private static @Nullable Content link(FieldReader reader, Json json) {
         String uri = reader.text(json, "uri");
-        return uri == null
-                ? null
-                : new Content.Link(uri, reader.text(json, "name", uri), reader.text(json, "mimeType"));
+        return uri == null ? null : new Link(uri, reader.text(json, "name", uri), reader.text(json, "mimeType"));
     }
 
     private static @Nullable Content resource(FieldReader reader, Json json) {
@@ -118,16 +117,16 @@ public final class Contents {
         String before = reader.text(json, "oldText");
         // Agents give a new file's old text as null or as "".
         String operation = before == null || before.isEmpty() ? "add" : "modify";
-        var change = new ToolContent.Change(operation, path, null, before, reader.text(json, "newText"));
+        var change = new Change(operation, path, null, before, reader.text(json, "newText"));
         return new ToolContent.Diff(List.of(change), null);
     }
 
-    private static ToolContent.@Nullable Change change(FieldReader reader, Json json) {
+    private static @Nullable Change change(FieldReader reader, Json json) {
         String path = reader.text(json, "path");
-        return path == null
-                ? null
-                : new ToolContent.Change(
-                        reader.text(json, "operation", "modify"), path, reader.text(json, "oldPath"), null, null);
+        if (path == null) {
+            return null;
+        }
+        return new Change(reader.text(json, "operation", "modify"), path, reader.text(json, "oldPath"), null, null);
     }
 
     /**
@@ -145,22 +144,20 @@ public final class Contents {
     }
 
     private static Json write(Content content, AgentInfo agent) {
+        boolean sees = agent.supports(Capability.IMAGE);
+        boolean hears = agent.supports(Capability.AUDIO);
         boolean embeds = agent.supports(Capability.EMBEDDED_CONTEXT);
         return switch (content) {
             case Content.Text text -> text(text.text());
             case Content.Image(var data, var type, var uri) ->
-                agent.supports(Capability.IMAGE)
-                        ? Json.object("type", "image", "data", data, "mimeType", type, "uri", uri)
-                        : linkTo(uri, type);
+                sees ? Json.object("type", "image", "data", data, "mimeType", type, "uri", uri) : linkTo(uri, type);
             case Content.Audio(var data, var type, var uri) ->
-                agent.supports(Capability.AUDIO)
-                        ? Json.object("type", "audio", "data", data, "mimeType", type)
-                        : linkTo(uri, type);
+                hears ? Json.object("type", "audio", "data", data, "mimeType", type) : linkTo(uri, type);
             case Content.TextResource(var uri, var text, var type) ->
                 embeds ? embedded(Json.object("uri", uri, "text", text, "mimeType", type)) : linkTo(uri, type);
             case Content.BinaryResource(var uri, var data, var type) ->
                 embeds ? embedded(Json.object("uri", uri, "blob", data, "mimeType", type)) : linkTo(uri, type);
-            case Content.Link(var uri, var name, var type) -> linkTo(uri, name, type);
+            case Link(var uri, var name, var type) -> linkTo(uri, name, type);
             case Content.Unknown(var json) -> json;
         };
     }

@@ -7,11 +7,19 @@ import dev.reins.client.model.Answer;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Field;
+import dev.reins.client.model.Field.MultiSelect;
+import dev.reins.client.model.Field.Numeric;
 import dev.reins.client.model.Question;
+import dev.reins.client.model.Question.Form;
+import dev.reins.client.model.Question.Option;
+import dev.reins.client.model.Question.Permission;
+import dev.reins.client.model.Question.Url;
 import dev.reins.client.model.ToolKind;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the agent's requests for permission and input, and writes their answers. */
@@ -24,7 +32,7 @@ public final class QuestionCodec {
     }
 
     /** Reads a request for permission. The tool call is the session's, with the request's details applied. */
-    public static Question.Permission permission(
+    public static Permission permission(
             FieldReader reader, String id, @Nullable String sessionId, Json params, Entry.@Nullable ToolCall call) {
         Json subject = params.get("subject");
         String command = reader.text(subject, "command");
@@ -35,33 +43,27 @@ public final class QuestionCodec {
         }
         String fallback =
                 call != null && !call.title().isEmpty() ? call.title() : requireNonNullElse(command, "Use a tool");
-        return new Question.Permission(
-                id,
-                sessionId,
-                reader.text(params, "title", fallback),
-                reader.text(params, "description"),
-                kind,
-                call,
-                call == null ? List.of() : ToolInput.paths(call),
-                command,
-                reader.list(params, "options", QuestionCodec::option),
-                params,
-                null);
+        String title = reader.text(params, "title", fallback);
+        String description = reader.text(params, "description");
+        List<String> paths = call == null ? List.of() : ToolInput.paths(call);
+        List<Option> options = reader.list(params, "options", QuestionCodec::option);
+        return new Permission(id, sessionId, title, description, kind, call, paths, command, options, params, null);
     }
 
     /** The command lines of a request. Its {@code command} joins them, but a shell reads each by itself. */
-    public static List<String> commandsOf(Question.Permission request) {
+    public static List<String> commandsOf(Permission request) {
         String joined = request.command();
         Entry.ToolCall call = request.toolCall();
         List<String> lines = call == null ? List.of() : ToolInput.commands(call);
-        return joined == null
-                ? List.of()
-                : !lines.isEmpty() && joined.equals(String.join("\n", lines)) ? lines : List.of(joined);
+        if (joined == null) {
+            return List.of();
+        }
+        return !lines.isEmpty() && joined.equals(String.join("\n", lines)) ? lines : List.of(joined);
     }
 
     /** The same request, with the reason why a person is asked. */
-    public static Question.Permission withReason(Question.Permission request, String reason) {
-        return new Question.Permission(
+    public static Permission withReason(Permission request, String reason) {
+        return new Permission(
                 request.id(),
                 request.sessionId(),
                 request.title(),
@@ -84,11 +86,9 @@ public final class QuestionCodec {
         return cwd.isEmpty() ? null : cwd;
     }
 
-    private static Question.@Nullable Option option(FieldReader reader, Json json) {
+    private static @Nullable Option option(FieldReader reader, Json json) {
         String id = reader.text(json, "optionId");
-        return id == null
-                ? null
-                : new Question.Option(id, reader.text(json, "name", id), reader.text(json, "kind", ""));
+        return id == null ? null : new Option(id, reader.text(json, "name", id), reader.text(json, "kind", ""));
     }
 
     /** Reads {@code elicitation/create}, or gives null for a mode that Reins did not offer. */
@@ -99,12 +99,9 @@ public final class QuestionCodec {
         String url = reader.text(params, "url");
         return switch (reader.text(params, "mode", "form")) {
             case "form" ->
-                new Question.Form(
-                        id, sessionId, message, reader.text(schema, "description"), fields(reader, quirks, schema));
+                new Form(id, sessionId, message, reader.text(schema, "description"), fields(reader, quirks, schema));
             case "url" ->
-                url == null
-                        ? null
-                        : new Question.Url(id, sessionId, message, url, reader.text(params, "elicitationId", ""));
+                url == null ? null : new Url(id, sessionId, message, url, reader.text(params, "elicitationId", ""));
             default -> null;
         };
     }
@@ -116,8 +113,8 @@ public final class QuestionCodec {
             String title = reader.text(json, "title", name);
             String description = reader.text(json, "description");
             Field.Type type = type(reader, json);
-            boolean secret = type instanceof Field.Text
-                    && Quirks.find(json, quirks.secretField()).isTrue();
+            Json marked = Quirks.find(json, quirks.secretField());
+            boolean secret = type instanceof Field.Text && marked.isTrue();
             fields.add(new Field(
                     name, title, description, required.contains(name), secret, defaultOf(reader, json, type), type));
         });
@@ -129,9 +126,9 @@ public final class QuestionCodec {
         boolean fits = switch (type) {
             case Field.Text text -> value.isString();
             case Field.Select select -> value.isString();
-            case Field.Numeric numeric -> value.isNumber();
+            case Numeric numeric -> value.isNumber();
             case Field.Toggle toggle -> value.isBoolean();
-            case Field.MultiSelect select -> value.isArray();
+            case MultiSelect select -> value.isArray();
             case Field.Unknown unknown -> value.hasValue();
         };
         if (!fits && value.hasValue()) {
@@ -144,25 +141,22 @@ public final class QuestionCodec {
         String type = reader.text(json, "type", "");
         List<Choice> choices = choices(reader, type.equals("array") ? json.get("items") : json);
         return switch (type) {
-            case "string" ->
-                choices.isEmpty()
-                        ? new Field.Text(
-                                reader.integer(json, "minLength"),
-                                reader.integer(json, "maxLength"),
-                                reader.text(json, "pattern"),
-                                reader.text(json, "format"))
-                        : new Field.Select(choices);
+            case "string" -> choices.isEmpty() ? textField(reader, json) : new Field.Select(choices);
             case "number", "integer" ->
-                new Field.Numeric(
-                        type.equals("integer"), reader.number(json, "minimum"), reader.number(json, "maximum"));
+                new Numeric(type.equals("integer"), reader.number(json, "minimum"), reader.number(json, "maximum"));
             case "boolean" -> new Field.Toggle();
             case "array" ->
                 choices.isEmpty()
                         ? new Field.Unknown(json)
-                        : new Field.MultiSelect(
-                                choices, reader.integer(json, "minItems"), reader.integer(json, "maxItems"));
+                        : new MultiSelect(choices, reader.integer(json, "minItems"), reader.integer(json, "maxItems"));
             default -> new Field.Unknown(json);
         };
+    }
+
+    private static Field.Type textField(FieldReader reader, Json json) {
+        Long min = reader.integer(json, "minLength");
+        Long max = reader.integer(json, "maxLength");
+        return new Field.Text(min, max, reader.text(json, "pattern"), reader.text(json, "format"));
     }
 
     private static List<Choice> choices(FieldReader reader, Json json) {
@@ -172,11 +166,13 @@ public final class QuestionCodec {
                     ? null
                     : new Choice(value, r.text(item, "title", value), r.text(item, "description"), null);
         });
-        return titled.isEmpty()
-                ? reader.texts(json, "enum").stream()
-                        .map(value -> new Choice(value, value, null, null))
-                        .toList()
-                : titled;
+        if (!titled.isEmpty()) {
+            return titled;
+        }
+        List<String> values = reader.texts(json, "enum");
+        return values.stream()
+                .map(value -> new Choice(value, value, null, null))
+                .toList();
     }
 
     /**
@@ -184,7 +180,7 @@ public final class QuestionCodec {
      *
      * @param option the option chosen, for a request for permission
      */
-    public record QuestionReply(boolean granted, Question.@Nullable Option option, Json result) {}
+    public record QuestionReply(boolean granted, @Nullable Option option, Json result) {}
 
     /**
      * Turns an answer into its reply.
@@ -192,8 +188,8 @@ public final class QuestionCodec {
      * @throws IllegalArgumentException if the answer does not fit the question
      */
     public static QuestionReply reply(Question question, Answer answer) {
-        if (question instanceof Question.Permission permission) {
-            Question.Option option = chosen(permission, answer);
+        if (question instanceof Permission permission) {
+            Option option = chosen(permission, answer);
             Json outcome = option == null
                     ? Json.object("outcome", "cancelled")
                     : Json.object("outcome", "selected", "optionId", option.id());
@@ -201,7 +197,7 @@ public final class QuestionCodec {
         }
         return switch (answer) {
             case Answer.Accept accept -> {
-                Json content = question instanceof Question.Form form ? form.complete(accept.values()) : null;
+                Json content = question instanceof Form form ? form.complete(accept.values()) : null;
                 yield new QuestionReply(true, null, Json.object("action", "accept", "content", content));
             }
             case Answer.Decline decline -> new QuestionReply(false, null, Json.object("action", "decline"));
@@ -211,22 +207,26 @@ public final class QuestionCodec {
         };
     }
 
-    private static Question.@Nullable Option chosen(Question.Permission permission, Answer answer) {
+    private static @Nullable Option chosen(Permission permission, Answer answer) {
         if (answer instanceof Answer.Choose choose) {
-            return permission.options().stream()
-                    .filter(option -> option.id().equals(choose.optionId()))
-                    .findFirst()
-                    .orElseThrow(() -> new IllegalArgumentException("The request has no option " + choose.optionId()));
+            Option option = optionWithId(permission, choose.optionId());
+            if (option == null) {
+                throw new IllegalArgumentException("The request has no option " + choose.optionId());
+            }
+            return option;
         }
         if (answer instanceof Answer.Accept) {
-            return permission
-                    .only(Question.Option.ALLOW_ONCE)
-                    .orElseThrow(() -> new IllegalArgumentException(
-                            "The request has no single option that allows it once: choose one of its options"));
+            String refusal = "The request has no single option that allows it once: choose one of its options";
+            return permission.only(Option.ALLOW_ONCE).orElseThrow(() -> new IllegalArgumentException(refusal));
         }
         // A no without a single plain option to say it with goes out as "cancelled", which commits to nothing.
-        return answer instanceof Answer.Decline
-                ? permission.only(Question.Option.REJECT_ONCE).orElse(null)
-                : null;
+        Optional<Option> no = permission.only(Option.REJECT_ONCE);
+        return answer instanceof Answer.Decline ? no.orElse(null) : null;
+    }
+
+    /** The option of the request that has this id, or null. */
+    public static @Nullable Option optionWithId(Permission permission, @Nullable String id) {
+        Stream<Option> options = permission.options().stream();
+        return options.filter(option -> option.id().equals(id)).findFirst().orElse(null);
     }
 }

@@ -49,11 +49,11 @@ public record Quirks(
                     yield id.lastIndexOf("__") > 0 ? id.substring(0, id.lastIndexOf("__")) : null;
                 }
                 case IN_META -> update.at("_meta", "toolName").string();
-                case FIRST_TITLE ->
-                    update.get("sessionUpdate").string("").equals("tool_call")
-                                    && update.get("status").string("").equals("pending")
-                            ? update.get("title").string()
-                            : null;
+                case FIRST_TITLE -> {
+                    boolean announces = update.get("sessionUpdate").string("").equals("tool_call");
+                    boolean pending = update.get("status").string("").equals("pending");
+                    yield announces && pending ? update.get("title").string() : null;
+                }
             };
         }
     }

@@ -101,9 +101,8 @@ public final class ToolInput {
         }
         // A diff may leave out the folder, or the first slash, of a file that the call names in full.
         Set<String> tails = new LinkedHashSet<>();
-        List<String> patched = texts(input).stream()
-                .flatMap(text -> PatchPaths.ofUnifiedDiff(text).stream())
-                .toList();
+        List<String> patched = new ArrayList<>();
+        texts(input).forEach(text -> patched.addAll(PatchPaths.ofUnifiedDiff(text)));
         for (String path : patched.isEmpty() ? Set.<String>of() : paths) {
             for (int slash = path.indexOf('/');
                     slash >= 0 && path.length() <= MAX_SHORTENED_PATH;
@@ -119,8 +118,8 @@ public final class ToolInput {
 
     private static void addNamed(Json input, Set<String> paths, int depth) {
         // Where a patch lists its files, its "filepath" is only their names joined by commas.
-        boolean listed = input.get("files").items().stream()
-                .anyMatch(file -> file.get("filePath").isString());
+        List<Json> files = input.get("files").items();
+        boolean listed = files.stream().anyMatch(file -> file.get("filePath").isString());
         for (String key : PATH_KEYS) {
             if (!listed || !key.equals("filepath")) {
                 itemsOf(input.get(key)).forEach(path -> paths.add(path.string("")));
@@ -170,9 +169,8 @@ public final class ToolInput {
     public static @Nullable String mcpTool(Json params, Json input) {
         String server = input.get("server").string();
         String tool = input.get("tool").string();
-        return params.at("_meta", "is_mcp_tool_approval").isTrue() && server != null && tool != null
-                ? "mcp__" + server + "__" + tool
-                : null;
+        boolean marked = params.at("_meta", "is_mcp_tool_approval").isTrue();
+        return marked && server != null && tool != null ? "mcp__" + server + "__" + tool : null;
     }
 
     private static List<Json> itemsOf(Json value) {

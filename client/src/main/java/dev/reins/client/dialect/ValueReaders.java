@@ -87,12 +87,11 @@ public final class ValueReaders {
 
     public static Entry.Plan.@Nullable Step step(FieldReader reader, Json json) {
         String text = reader.text(json, "content");
-        return text == null
-                ? null
-                : new Entry.Plan.Step(
-                        text,
-                        reader.text(json, "priority", "medium"),
-                        new Status(reader.text(json, "status", "pending")));
+        if (text == null) {
+            return null;
+        }
+        String priority = reader.text(json, "priority", "medium");
+        return new Entry.Plan.Step(text, priority, new Status(reader.text(json, "status", "pending")));
     }
 
     public static Entry.ToolCall.@Nullable Location location(FieldReader reader, Json json) {
@@ -127,14 +126,13 @@ public final class ValueReaders {
 
     public static @Nullable SessionSummary summary(FieldReader reader, Json json) {
         String id = reader.id(json, "sessionId");
-        return id == null
-                ? null
-                : new SessionSummary(
-                        id,
-                        reader.text(json, "cwd", ""),
-                        reader.texts(json, "additionalDirectories"),
-                        reader.text(json, "title"),
-                        time(reader.text(json, "updatedAt", "")));
+        if (id == null) {
+            return null;
+        }
+        String cwd = reader.text(json, "cwd", "");
+        List<String> folders = reader.texts(json, "additionalDirectories");
+        String title = reader.text(json, "title");
+        return new SessionSummary(id, cwd, folders, title, time(reader.text(json, "updatedAt", "")));
     }
 
     private static @Nullable Instant time(String text) {

@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Something went wrong between Reins and an agent. The subclasses are the cases that a caller may tell apart. */
 public class AcpException extends RuntimeException {
     private static final long serialVersionUID = 1L;
+    private static final String STDERR = "\nThe agent's last output on stderr:\n";
 
     private final String reason;
 
@@ -20,11 +21,7 @@ public class AcpException extends RuntimeException {
     }
 
     AcpException(String reason, String stderr) {
-        super(
-                stderr.isBlank()
-                        ? reason
-                        : reason + "\nThe agent's last output on stderr:\n"
-                                + stderr.indent(2).stripTrailing());
+        super(stderr.isBlank() ? reason : reason + STDERR + stderr.indent(2).stripTrailing());
         this.reason = reason;
     }
 

@@ -1,7 +1,5 @@
 package dev.reins.client.failure;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.json.Json;
 
 /** The agent answered with an error. The message shows its code, text and data, and the tail of its stderr. */
@@ -22,7 +20,7 @@ public final class AgentErrorException extends AcpException {
      */
     public AgentErrorException(String method, Json error, String stderr) {
         super(describe(method, error), stderr);
-        this.code = requireNonNullElse(error.get("code").integer(), 0L).intValue();
+        this.code = (int) error.get("code").integer(0);
         this.error = error;
     }
 

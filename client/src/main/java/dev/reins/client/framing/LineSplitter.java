@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LineSplitter {
     private static final int BLOCK_BYTES = 32 << 10;
+    private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
     private static final long EACH_BYTE = 0x0101010101010101L;
     private static final long TOP_BITS = 0x8080808080808080L;
 
@@ -154,10 +156,7 @@ public final class LineSplitter {
         if (ascii) {
             return new String(bytes, from, to - from, ISO_8859_1);
         }
-        boolean byteOrderMark = to - from >= 3
-                && bytes[from] == (byte) 0xEF
-                && bytes[from + 1] == (byte) 0xBB
-                && bytes[from + 2] == (byte) 0xBF;
+        boolean byteOrderMark = to - from >= 3 && Arrays.equals(bytes, from, from + 3, BYTE_ORDER_MARK, 0, 3);
         int start = byteOrderMark ? from + 3 : from;
         return new String(bytes, start, to - start, UTF_8);
     }

@@ -55,9 +55,8 @@ public final class Grants {
     /** Whether a grant covers the operation, which uses that up unless the operation only reads. */
     public boolean use(HostOperation operation, int turn, boolean needsPerson) {
         for (Grant grant : grants.reversed()) {
-            if ((grant.lasting() || grant.turn() == turn)
-                    && (grant.byPerson() || !needsPerson)
-                    && take(grant, operation)) {
+            boolean current = grant.lasting() || grant.turn() == turn;
+            if (current && (grant.byPerson() || !needsPerson) && take(grant, operation)) {
                 return true;
             }
         }
@@ -69,13 +68,12 @@ public final class Grants {
     }
 
     private static boolean take(Grant grant, HostOperation operation) {
+        Path file = operation.file();
+        Set<Path> files = grant.files();
         if (operation.kind().equals(ToolKind.READ)) {
-            return grant.files().contains(operation.file());
-        } else if (operation.file() != null) {
-            return WRITING.contains(grant.kind())
-                    && (grant.lasting()
-                            ? grant.files().contains(operation.file())
-                            : grant.files().remove(operation.file()));
+            return files.contains(file);
+        } else if (file != null) {
+            return WRITING.contains(grant.kind()) && (grant.lasting() ? files.contains(file) : files.remove(file));
         }
         for (String command : grant.commands()) {
             if (isSame(command.strip(), operation.argv())) {

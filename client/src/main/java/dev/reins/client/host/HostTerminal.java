@@ -177,9 +177,8 @@ public final class HostTerminal {
 
     private void announceExit(OutputBatcher feed) {
         int status = process.isAlive() ? KILLED_STATUS : process.exitValue();
-        TerminalExit how = killed
-                ? new TerminalExit(null, status == KILLED_STATUS ? "SIGKILL" : "SIGTERM")
-                : new TerminalExit(status, null);
+        String signal = status == KILLED_STATUS ? "SIGKILL" : "SIGTERM";
+        TerminalExit how = killed ? new TerminalExit(null, signal) : new TerminalExit(status, null);
         synchronized (this) {
             feed.add(tail.flush());
             exit = how;

@@ -111,10 +111,9 @@ final class JsonText {
         int copied = 0;
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                whole = (whole != null ? whole : new StringBuilder())
-                        .append(text, copied, --i)
-                        .append("\\u")
-                        .append(HexFormat.of().toHexDigits(text.charAt(i)));
+                whole = whole != null ? whole : new StringBuilder();
+                String digits = HexFormat.of().toHexDigits(text.charAt(--i));
+                whole.append(text, copied, i).append("\\u").append(digits);
                 copied = i + 1;
             }
         }

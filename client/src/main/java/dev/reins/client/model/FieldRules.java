@@ -60,9 +60,8 @@ final class FieldRules {
 
     private static @Nullable String choice(List<Choice> choices, Json value) {
         List<String> values = choices.stream().map(Choice::value).toList();
-        return value.isString() && values.contains(value.string(""))
-                ? null
-                : "must be one of " + String.join(", ", values);
+        boolean listed = value.isString() && values.contains(value.string(""));
+        return listed ? null : "must be one of " + String.join(", ", values);
     }
 
     private static @Nullable String choices(Field.MultiSelect rules, List<Json> items) {

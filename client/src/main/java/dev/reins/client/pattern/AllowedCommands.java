@@ -9,23 +9,18 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether the commands of allow rules, taken together, grant a line. */
-public final class AllowedCommands {
+/**
+ * Decides whether the commands of allow rules, taken together, grant a line.
+ *
+ * @param isInside whether a path, as it would be typed where the line starts, leads into the workspace
+ */
+public record AllowedCommands(List<CommandPattern> patterns, Predicate<String> isInside) {
     /** Each folder that the shell may be in costs a look at the disk for each {@code cd}. */
     private static final int MAX_FOLDERS = 32;
 
     /** After these, there is no telling which folder the shell is in. */
     private static final Set<String> MAY_CHANGE_FOLDER =
             Set.of("cd", "chdir", "pushd", "popd", "source", ".", "eval", "builtin", "command", "time");
-
-    private final List<CommandPattern> patterns;
-    private final Predicate<String> isInside;
-
-    /** @param isInside whether a path, as it would be typed where the line starts, leads into the workspace */
-    public AllowedCommands(List<CommandPattern> patterns, Predicate<String> isInside) {
-        this.patterns = patterns;
-        this.isInside = isInside;
-    }
 
     /** The patterns that grant the line; null if it is not granted. A {@code cd} inside the workspace needs none. */
     public @Nullable Set<CommandPattern> granting(CommandLine line) {
@@ -67,10 +62,8 @@ public final class AllowedCommands {
         ShellWord target = words.getLast();
         boolean plain =
                 words.size() == 2 || (words.size() == 3 && words.get(1).text().equals("--"));
-        if (!plain
-                || !words.getFirst().text().equals("cd")
-                || !target.isLiteral()
-                || !target.text().matches("(?s)[^-+=~].*|~/.*")) {
+        boolean changesFolder = plain && words.getFirst().text().equals("cd");
+        if (!changesFolder || !target.isLiteral() || !target.text().matches("(?s)[^-+=~].*|~/.*")) {
             return null;
         }
         Set<String> reached = new HashSet<>();

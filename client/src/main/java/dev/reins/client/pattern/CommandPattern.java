@@ -55,10 +55,8 @@ public final class CommandPattern {
                 boolean wraps = line.commands.stream()
                         .skip(line.written)
                         .anyMatch(inner -> inner.getFirst().equals(subcommand));
-                if (!wraps
-                        && program.matches("[\\w./+@-]+")
-                        && subcommand.isSubcommand()
-                        && !OPEN_ENDED.contains(subcommand.text())) {
+                boolean plain = program.matches("[\\w./+@-]+") && subcommand.isSubcommand();
+                if (plain && !wraps && !OPEN_ENDED.contains(subcommand.text())) {
                     patterns.add(program + " " + subcommand.text() + " *");
                 }
             }

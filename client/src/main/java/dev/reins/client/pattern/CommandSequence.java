@@ -66,9 +66,8 @@ final class CommandSequence {
             words.add(word);
             sources.add(source);
             afterBraces = source.replace("\\\n", "").matches("(?s)\\{.*}");
-            return !complete
-                    && !word.computed()
-                    && !RESERVED.contains(words.getFirst().text());
+            boolean reserved = RESERVED.contains(words.getFirst().text());
+            return !complete && !word.computed() && !reserved;
         } else if (SEPARATORS.contains(source)) {
             if (words.isEmpty() && !previous.equals(")")) {
                 return source.equals("\n") && !redirected;

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Compares one command of a deny or ask rule with one command of a line, in any spelling and order of their arguments. */
@@ -94,24 +95,19 @@ final class DeniedCommand {
     private static boolean startsOtherwise(List<ShellWord> wanted, List<ShellWord> command) {
         ShellWord one = wanted.get(1).withoutLastStar();
         ShellWord other = command.get(1);
-        return Subcommands.takesOne(command.getFirst().programKey())
-                && one.isSubcommand()
-                && other.isSubcommand()
-                && !one.equals(other);
+        boolean differ = one.isSubcommand() && other.isSubcommand() && !one.equals(other);
+        return differ && Subcommands.takesOne(command.getFirst().programKey());
     }
 
     private MatchResult has(ShellWord wanted) {
         String text = wanted.withoutLastStar().text();
-        if (OptionForms.isOption(text)
-                ? hasOption(wanted, text)
-                : operands.stream().anyMatch(each -> fits(wanted, each))) {
+        boolean option = OptionForms.isOption(text);
+        if (option ? hasOption(wanted, text) : hasOperand(wanted)) {
             return MatchResult.YES;
         }
-        boolean unknown = arguments.stream()
-                .anyMatch(word -> word.mayBecome(text)
-                        || (OptionForms.isOption(text)
-                                && word.computed()
-                                && word.text().matches("(?s)--?[$`].*")));
+        Predicate<ShellWord> anyOption =
+                word -> option && word.computed() && word.text().matches("(?s)--?[$`].*");
+        boolean unknown = arguments.stream().anyMatch(word -> word.mayBecome(text) || anyOption.test(word));
         return MatchResult.maybeIf(unknown);
     }
 
@@ -122,11 +118,16 @@ final class DeniedCommand {
             return true;
         }
         List<String> values = new ArrayList<>();
-        return forms.in(text, values).stream()
-                        .allMatch(option -> options.contains(option)
-                                || options.stream().anyMatch(given -> forms.abbreviates(given, option)))
-                && values.stream()
-                        .allMatch(value -> operands.stream().anyMatch(each -> fits(wanted.part(value), each)));
+        boolean hasOptions = forms.in(text, values).stream().allMatch(this::isGiven);
+        return hasOptions && values.stream().map(wanted::part).allMatch(this::hasOperand);
+    }
+
+    private boolean isGiven(String option) {
+        return options.contains(option) || options.stream().anyMatch(given -> forms.abbreviates(given, option));
+    }
+
+    private boolean hasOperand(ShellWord wanted) {
+        return operands.stream().anyMatch(each -> fits(wanted, each));
     }
 
     /** File systems that ignore case run RM as rm, and open .ENV as .env. */
@@ -139,10 +140,9 @@ final class DeniedCommand {
         String stem = wanted.withoutLastStar().text();
         // "https://host/:*" is whatever starts so, and "test:*" both test and test:unit.
         boolean asPrefix = wanted.endsInColonStar() && stem.matches("(?s).*[/=]");
-        return asPath(stem).equals(given)
-                || Wildcards.matches(
-                        asPrefix ? stem.toLowerCase(Locale.ROOT) + "*" : pattern, word.toLowerCase(Locale.ROOT))
-                || Wildcards.matches(pattern, given);
+        String asWritten = asPrefix ? stem.toLowerCase(Locale.ROOT) + "*" : pattern;
+        String lower = word.toLowerCase(Locale.ROOT);
+        return asPath(stem).equals(given) || Wildcards.matches(asWritten, lower) || Wildcards.matches(pattern, given);
     }
 
     private static String asPath(String word) {

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** A pattern for paths: a plain beginning, which the caller finds on the disk, and names with wildcards below it. */
 public final class Glob {
@@ -29,13 +30,11 @@ public final class Glob {
 
         boolean matches(Path name, boolean anyCase) {
             int[] points = composed(name.toString()).codePoints().toArray();
-            return Wildcards.matches(
-                    parts.size(),
-                    points.length,
-                    at -> parts.get(at) == STAR,
-                    (at, in) -> parts.get(at) == ANY
-                            || parts.get(at) == points[in]
-                            || (anyCase && folded(parts.get(at)) == folded(points[in])));
+            Wildcards.Pairing fits = (at, in) -> {
+                int part = parts.get(at);
+                return part == ANY || part == points[in] || (anyCase && folded(part) == folded(points[in]));
+            };
+            return Wildcards.matches(parts.size(), points.length, at -> parts.get(at) == STAR, fits);
         }
     }
 
@@ -134,10 +133,8 @@ public final class Glob {
             return false;
         }
         int skipped = base.getNameCount();
-        return Wildcards.matches(
-                names.size() + (broadly ? 1 : 0),
-                path.getNameCount() - skipped,
-                at -> at == names.size() || names.get(at).equals(Name.ANY_DEPTH),
-                (at, in) -> names.get(at).matches(path.getName(skipped + in), broadly));
+        IntPredicate anyDepth = at -> at == names.size() || names.get(at).equals(Name.ANY_DEPTH);
+        Wildcards.Pairing fits = (at, in) -> names.get(at).matches(path.getName(skipped + in), broadly);
+        return Wildcards.matches(names.size() + (broadly ? 1 : 0), path.getNameCount() - skipped, anyDepth, fits);
     }
 }

@@ -59,11 +59,10 @@ record HereDocument(String end, boolean expands, boolean indented) {
                 while (!body.isEmpty() && body.charAt(body.length() - 1) == '\n') {
                     body.setLength(body.length() - 1);
                 }
-                return close.lookingAt()
-                                && staysText(text, head.end(), close.end() - 1, false)
-                                && staysText(text, head.end(), close.end() - 1, true)
-                        ? new Substitution(body.toString(), close.end())
-                        : null;
+                boolean closed = close.lookingAt()
+                        && staysText(text, head.end(), close.end() - 1, false)
+                        && staysText(text, head.end(), close.end() - 1, true);
+                return closed ? new Substitution(body.toString(), close.end()) : null;
             } else if (document.mayEndWith(line)
                     || line.endsWith("\\")
                     || line.chars().anyMatch(c -> c < ' ' && c != '\t' && c != '\r')) {

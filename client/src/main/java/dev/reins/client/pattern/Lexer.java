@@ -147,8 +147,8 @@ final class Lexer {
         int from = at;
         ShellWord target = word(depth);
         if (operator.equals("<<")) {
-            pending.add(
-                    new HereDocument(target.text(), at - from == target.text().length(), indented));
+            boolean expands = at - from == target.text().length();
+            pending.add(new HereDocument(target.text(), expands, indented));
         } else if (at > from && !operator.equals("<<<")) {
             redirects.add(target);
             outputs.addAll(operator.contains(">") ? List.of(target) : List.of());
@@ -234,10 +234,8 @@ final class Lexer {
 
     /** Takes the text of a {@code $(cat <<'END' … )} that stands here, and says whether there is one. */
     private boolean textSubstitution(StringBuilder word) {
-        HereDocument.Substitution found =
-                text.startsWith("$(", at) && pending.isEmpty() && textSubstitutions++ < MAX_TEXT_SUBSTITUTIONS
-                        ? HereDocument.substitutionAt(text, at)
-                        : null;
+        boolean tries = text.startsWith("$(", at) && pending.isEmpty() && textSubstitutions++ < MAX_TEXT_SUBSTITUTIONS;
+        HereDocument.Substitution found = tries ? HereDocument.substitutionAt(text, at) : null;
         if (found != null) {
             commands.add(List.of(new ShellWord("cat", ShellWord.ALL, false)));
             word.append(found.text());
@@ -297,9 +295,9 @@ final class Lexer {
         redirects.addAll(inner.redirects);
         outputs.addAll(inner.outputs);
         // Shells differ in which backslashes they take out before they read the text.
-        problem = problem != null
-                ? problem
-                : inside.contains("\\") ? "it has a backslash inside backquotes" : inner.problem;
+        if (problem == null) {
+            problem = inside.contains("\\") ? "it has a backslash inside backquotes" : inner.problem;
+        }
         at = end + 1;
     }
 

@@ -101,11 +101,8 @@ public final class Operands {
         String[] names = locate.apply(folder + ".").toFile().list();
         for (String name : names == null ? new String[0] : names) {
             boolean hidden = name.startsWith(".") && !pattern.startsWith(".");
-            boolean fits = Wildcards.matches(
-                    pattern.length(),
-                    name.length(),
-                    at -> pattern.charAt(at) == '*',
-                    (at, in) -> pattern.charAt(at) == '?' || pattern.charAt(at) == name.charAt(in));
+            Wildcards.Pairing same = (at, in) -> pattern.charAt(at) == '?' || pattern.charAt(at) == name.charAt(in);
+            boolean fits = Wildcards.matches(pattern.length(), name.length(), at -> pattern.charAt(at) == '*', same);
             if (fits && !hidden && spend()) {
                 expand(folder + name + path.substring(end), folder.length() + name.length());
             }

@@ -1,5 +1,7 @@
 package dev.reins.client.pattern;
 
+import static java.util.Map.entry;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,31 +18,29 @@ final class Subcommands {
             + " init link list|ls outdated pack publish search test|t unpublish version view why";
 
     /** Names that mean the same are joined by a bar. */
-    private static final Map<String, String> KNOWN = Map.of(
-            "git",
-            "add am apply archive blame branch cat-file checkout cherry-pick clean clone commit config describe diff"
-                    + " fetch filter-branch gc grep help init log ls-files ls-remote ls-tree merge mv notes prune pull"
-                    + " push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show stash status"
-                    + " switch tag update-ref worktree",
-            "npm",
-            PACKAGES,
-            "pnpm",
-            PACKAGES,
-            "yarn",
-            PACKAGES,
-            "cargo",
-            "add bench build|b check|c clean clippy doc fmt help install login new publish remove|rm run|r search"
-                    + " test|t tree uninstall update yank",
-            "docker",
-            "build cp help images inspect kill login logs ps pull push restart rm rmi run search start stop tag",
-            "kubectl",
-            "annotate apply auth create delete describe diff drain edit explain get help label logs patch scale top",
-            "go",
-            "build clean doc env fmt generate get help install list run test vet",
-            "pip",
-            "download freeze help install list show uninstall",
-            "terraform",
-            "apply destroy fmt import init output plan show taint validate");
+    private static final Map<String, String> KNOWN = Map.ofEntries(
+            entry(
+                    "git",
+                    "add am apply archive blame branch cat-file checkout cherry-pick clean clone commit config describe diff"
+                            + " fetch filter-branch gc grep help init log ls-files ls-remote ls-tree merge mv notes prune pull"
+                            + " push rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show stash status"
+                            + " switch tag update-ref worktree"),
+            entry("npm", PACKAGES),
+            entry("pnpm", PACKAGES),
+            entry("yarn", PACKAGES),
+            entry(
+                    "cargo",
+                    "add bench build|b check|c clean clippy doc fmt help install login new publish remove|rm run|r search"
+                            + " test|t tree uninstall update yank"),
+            entry(
+                    "docker",
+                    "build cp help images inspect kill login logs ps pull push restart rm rmi run search start stop tag"),
+            entry(
+                    "kubectl",
+                    "annotate apply auth create delete describe diff drain edit explain get help label logs patch scale top"),
+            entry("go", "build clean doc env fmt generate get help install list run test vet"),
+            entry("pip", "download freeze help install list show uninstall"),
+            entry("terraform", "apply destroy fmt import init output plan show taint validate"));
 
     /** Git's own options whose value is the next word. Its others stand alone. */
     private static final Set<String> GIT_VALUES = Set.of(

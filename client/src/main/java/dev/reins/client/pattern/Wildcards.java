@@ -12,11 +12,8 @@ public final class Wildcards {
 
     /** Whether a text matches a pattern whose only special character is {@code *}. */
     public static boolean matches(String pattern, String text) {
-        return matches(
-                pattern.length(),
-                text.length(),
-                at -> pattern.charAt(at) == '*',
-                (at, in) -> pattern.charAt(at) == text.charAt(in));
+        Pairing same = (at, in) -> pattern.charAt(at) == text.charAt(in);
+        return matches(pattern.length(), text.length(), at -> pattern.charAt(at) == '*', same);
     }
 
     /** Only the latest star is ever tried again: it can take up whatever an earlier one might have. */

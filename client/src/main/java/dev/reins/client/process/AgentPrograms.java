@@ -60,9 +60,8 @@ public final class AgentPrograms {
         try {
             Path agent = ProgramFinder.find(argv.getFirst(), Path.of("").toAbsolutePath(), path);
             String folders = ownPath + ":" + path + ":" + (agent == null ? "" : agent.getParent());
-            String program = name.contains("/")
-                    ? directory.toAbsolutePath().resolve(name).toString()
-                    : name;
+            Path base = directory.toAbsolutePath();
+            String program = name.contains("/") ? base.resolve(name).toString() : name;
             return Optional.ofNullable(Subprocess.findProgram(program, folders)).map(Path::toString);
         } catch (InvalidPathException notAName) {
             return Optional.empty();

@@ -43,10 +43,8 @@ record LinuxProcessTable(long created) implements ProcessTable {
         }
         // A process whose main thread has ended shows as a zombie while its other threads run on.
         boolean dead = stat[STATE].equals("X") || (stat[STATE].equals("Z") && Long.parseLong(stat[THREADS]) <= 1);
-        return dead
-                ? null
-                : new ProcessRow(
-                        pid, Long.parseLong(stat[PARENT]), Long.parseLong(stat[SESSION]), Long.parseLong(stat[START]));
+        long parent = Long.parseLong(stat[PARENT]);
+        return dead ? null : new ProcessRow(pid, parent, Long.parseLong(stat[SESSION]), Long.parseLong(stat[START]));
     }
 
     @Override
@@ -100,9 +98,9 @@ record LinuxProcessTable(long created) implements ProcessTable {
     /** The pid that was given out last, or 0. */
     private static long lastPid() {
         String load = read("/proc/loadavg");
-        return load == null || load.isBlank()
-                ? 0
-                : Long.parseLong(load.substring(load.lastIndexOf(' ') + 1).trim());
+        String last =
+                load == null ? "" : load.substring(load.lastIndexOf(' ') + 1).trim();
+        return last.isEmpty() ? 0 : Long.parseLong(last);
     }
 
     /** Null if the process has gone or is another user's. */

@@ -19,11 +19,10 @@ final class PortableProcessTable implements ProcessTable {
     @Override
     public List<ProcessRow> since(long leader) {
         List<ProcessRow> grouped = fromPs();
-        return grouped.isEmpty()
-                ? ProcessHandle.allProcesses()
-                        .map(PortableProcessTable::describe)
-                        .toList()
-                : grouped;
+        if (!grouped.isEmpty()) {
+            return grouped;
+        }
+        return ProcessHandle.allProcesses().map(PortableProcessTable::describe).toList();
     }
 
     @Override

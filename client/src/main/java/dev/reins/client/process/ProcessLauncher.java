@@ -111,9 +111,8 @@ public final class ProcessLauncher {
 
     private void prepare(Map<String, String> added) {
         if (!Files.isDirectory(directory) || !Files.isExecutable(directory)) {
-            String how = Files.isDirectory(directory)
-                    ? "may not be entered"
-                    : Files.exists(directory) ? "is not a directory" : "does not exist";
+            String other = Files.exists(directory) ? "is not a directory" : "does not exist";
+            String how = Files.isDirectory(directory) ? "may not be entered" : other;
             throw failure("the working directory " + directory + " " + how + ". Choose another one.", null);
         }
         builder.directory(directory.toFile());

@@ -150,9 +150,8 @@ final class TreeMembers {
         for (int before = -1; before != found.size(); ) {
             before = found.size();
             for (ProcessRow row : living.values()) {
-                if (found.containsKey(row.parent())
-                        || found.containsKey(row.group())
-                        || trusted.contains(row.group())) {
+                boolean inGroup = found.containsKey(row.group()) || trusted.contains(row.group());
+                if (inGroup || found.containsKey(row.parent())) {
                     found.putIfAbsent(row.pid(), row);
                 }
             }

@@ -48,9 +48,8 @@ public final class RoomState {
     private void started(Peer peer, RoomFrame frame) {
         driver = isSelf(peer.id()) ? null : peer;
         Iterator<Room.Queued> waiting = queue.values().iterator();
-        while (!frame.params().get("supersedesTurnId").hasValue()
-                && waiting.hasNext()
-                && !waiting.next().peer().id().equals(peer.id())) {
+        boolean steered = frame.params().get("supersedesTurnId").hasValue();
+        while (!steered && waiting.hasNext() && !waiting.next().peer().id().equals(peer.id())) {
             waiting.remove();
         }
     }

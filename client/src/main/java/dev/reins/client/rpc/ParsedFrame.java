@@ -29,26 +29,22 @@ record ParsedFrame(String text, Json json, @Nullable String excess) {
             return new ParsedFrame(line, Json.ABSENT, null);
         }
         if (text.length() > MAX_VALUES && Extent.of(text).values() > MAX_VALUES) {
-            return new ParsedFrame(line, outlineOf(text), TOO_LARGE);
+            return skipped(line, text, TOO_LARGE);
         }
         try {
             return new ParsedFrame(text, Json.parse(text, maxDepth), null);
         } catch (IllegalArgumentException e) {
             return Extent.of(text).depth() > maxDepth
-                    ? new ParsedFrame(line, outlineOf(text), "nested more than 1,000 deep")
+                    ? skipped(line, text, "nested more than 1,000 deep")
                     : new ParsedFrame(line, Json.ABSENT, null);
         } catch (OutOfMemoryError e) {
             // The heap was nearly full already. All that was made of the frame is garbage now.
-            return new ParsedFrame(line, outlineOf(text), TOO_LARGE);
+            return skipped(line, text, TOO_LARGE);
         }
     }
 
-    private static Json outlineOf(String text) {
-        try {
-            return Json.parse(JsonOutline.of(text));
-        } catch (IllegalArgumentException e) {
-            return Json.ABSENT;
-        }
+    private static ParsedFrame skipped(String line, String text, String excess) {
+        return new ParsedFrame(line, Json.parseOrAbsent(JsonOutline.of(text)), excess);
     }
 
     boolean isBatch() {

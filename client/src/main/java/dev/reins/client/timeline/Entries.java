@@ -67,9 +67,8 @@ final class Entries {
     }
 
     <T extends Entry> @Nullable T entry(String id, Class<T> type) {
-        return drafts.get(id) instanceof FixedEntry fixed && type.isInstance(fixed.entry())
-                ? type.cast(fixed.entry())
-                : null;
+        Entry entry = drafts.get(id) instanceof FixedEntry fixed ? fixed.entry() : null;
+        return type.isInstance(entry) ? type.cast(entry) : null;
     }
 
     /** Adds a draft without a word to listeners. */

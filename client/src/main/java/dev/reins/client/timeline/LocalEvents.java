@@ -4,6 +4,7 @@ import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Decision;
+import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
 import java.util.Locale;
@@ -37,8 +38,8 @@ public final class LocalEvents {
     }
 
     public static Json terminalStarted(@Nullable String sessionId, String terminalId, String command, String cwd) {
-        return update(
-                sessionId, "terminal_update", Json.object("terminalId", terminalId, "command", command, "cwd", cwd));
+        Json fields = Json.object("terminalId", terminalId, "command", command, "cwd", cwd);
+        return update(sessionId, "terminal_update", fields);
     }
 
     /** Output of a client terminal. It is text, not base64, so that secrets in it can be masked. */
@@ -66,16 +67,15 @@ public final class LocalEvents {
 
     /** Tells the user that a rule or an interceptor refused a request, or why the reviewer granted it; null for any other decision. */
     public static @Nullable Json explanation(Decision decision) {
-        boolean byRule = decision.by() == Decision.Decider.RULE;
-        boolean denied = (byRule || decision.by() == Decision.Decider.INTERCEPTOR) && !decision.granted();
-        if (!denied && decision.by() != Decision.Decider.REVIEWER) {
+        boolean byRule = decision.by() == Decider.RULE;
+        boolean denied = (byRule || decision.by() == Decider.INTERCEPTOR) && !decision.granted();
+        if (!denied && decision.by() != Decider.REVIEWER) {
             return null;
         }
-        String title =
-                (!denied ? "Allowed by the reviewer: " : byRule ? "Refused by a rule: " : "Refused by an interceptor: ")
-                        + brief(decision.title());
-        return update(
-                null, "notice", Json.object("severity", "info", "title", title, "description", decision.reason()));
+        String refusal = byRule ? "Refused by a rule: " : "Refused by an interceptor: ";
+        String title = (denied ? refusal : "Allowed by the reviewer: ") + brief(decision.title());
+        Json notice = Json.object("severity", "info", "title", title, "description", decision.reason());
+        return update(null, "notice", notice);
     }
 
     /** The start of the first line. */
@@ -111,8 +111,8 @@ public final class LocalEvents {
     }
 
     static Decision readDecision(Json event) {
-        Decision.Decider by = Decision.Decider.POLICY;
-        for (Decision.Decider candidate : Decision.Decider.values()) {
+        Decider by = Decider.POLICY;
+        for (Decider candidate : Decider.values()) {
             if (candidate.name().equalsIgnoreCase(event.get("by").string())) {
                 by = candidate;
             }

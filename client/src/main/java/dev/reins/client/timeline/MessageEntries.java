@@ -182,9 +182,8 @@ final class MessageEntries {
         if (messageId != null && echoes.contains(messageId)) {
             return true;
         }
-        if (unechoed == null
-                || owner.shared.replaying
-                || !unechoed.blocks.text().contains(Content.textOf(content))) {
+        MessageDraft sent = owner.shared.replaying ? null : unechoed;
+        if (sent == null || !sent.blocks.text().contains(Content.textOf(content))) {
             return false;
         }
         if (messageId != null) {

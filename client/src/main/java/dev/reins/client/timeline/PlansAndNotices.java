@@ -3,6 +3,7 @@ package dev.reins.client.timeline;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.dialect.Contents;
+import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.Patch;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
@@ -55,15 +56,14 @@ final class PlansAndNotices {
     void plan(Json plan) {
         String id = planId(plan);
         owner.turns.showedContent();
-        switch (owner.reader.text(plan, "type", "items")) {
-            case "items" ->
-                owner.entries.put(
-                        new Entry.Plan(id, owner.reader.list(plan, "entries", ValueReaders::step), null, null));
+        FieldReader reader = owner.reader;
+        Entry entry = switch (reader.text(plan, "type", "items")) {
+            case "items" -> new Entry.Plan(id, reader.list(plan, "entries", ValueReaders::step), null, null);
             case "markdown" ->
-                owner.entries.put(new Entry.Plan(
-                        id, List.of(), owner.reader.text(plan, "content", ""), owner.reader.text(plan, "path")));
-            default -> owner.entries.put(new Entry.Unknown(id, plan));
-        }
+                new Entry.Plan(id, List.of(), reader.text(plan, "content", ""), reader.text(plan, "path"));
+            default -> new Entry.Unknown(id, plan);
+        };
+        owner.entries.put(entry);
     }
 
     void removePlan(Json update) {
@@ -87,7 +87,7 @@ final class PlansAndNotices {
     }
 
     void summary(Json update) {
-        int turn = requireNonNullElse(update.get("turn").integer(), 0L).intValue();
+        int turn = (int) update.get("turn").integer(0);
         owner.entries.put(new Entry.Summary("summary#turn" + turn, turn, owner.reader.text(update, "text", "")));
     }
 

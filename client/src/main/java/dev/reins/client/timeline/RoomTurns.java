@@ -1,7 +1,5 @@
 package dev.reins.client.timeline;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.dialect.Contents;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
@@ -102,7 +100,7 @@ final class RoomTurns {
         session = root.id();
         turn = event.get("turn").string();
         peerId = event.get("peer_id").string("");
-        updates = requireNonNullElse(event.get("updates").integer(), 0L);
+        updates = event.get("updates").integer(0);
         complete = event.get("complete").isTrue();
     }
 

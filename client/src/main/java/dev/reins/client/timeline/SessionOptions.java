@@ -6,11 +6,13 @@ import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Choice;
 import dev.reins.client.model.ConfigOption;
+import dev.reins.client.model.ConfigOption.Select;
 import dev.reins.client.model.Event;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A session's options: the agent's own, then v1's modes and models where no option says the same. */
@@ -18,7 +20,7 @@ final class SessionOptions {
     final EarlierOptions earlier = new EarlierOptions();
 
     private final Conversation owner;
-    private final Map<String, ConfigOption.Select> legacy = new LinkedHashMap<>();
+    private final Map<String, Select> legacy = new LinkedHashMap<>();
     private List<ConfigOption> own = List.of();
     private List<ConfigOption> all = List.of();
 
@@ -43,17 +45,16 @@ final class SessionOptions {
     void opened(Json result) {
         List<ConfigOption> reported = new ArrayList<>();
         for (String category : List.of(ConfigOption.MODE, ConfigOption.MODEL)) {
-            ConfigOption.Select option = ValueReaders.legacyOption(owner.reader, result, category);
+            Select option = ValueReaders.legacyOption(owner.reader, result, category);
             if (option != null) {
                 legacy.put(category, option);
                 reported.add(option);
             }
         }
         replace(result);
+        boolean listed = result.get("configOptions").hasValue();
         all.stream()
-                .filter(option -> isLegacy(option.id())
-                        ? reported.contains(option)
-                        : result.get("configOptions").hasValue())
+                .filter(option -> isLegacy(option.id()) ? reported.contains(option) : listed)
                 .forEach(earlier::reported);
     }
 
@@ -65,11 +66,9 @@ final class SessionOptions {
     /** The reply should list all options again. If it does not, the value that was asked for stands. */
     void wasSet(Json params, Json result) {
         String id = params.get("configId").string("");
-        own = own.stream()
-                .map(option -> option.id().equals(id) ? withValue(option, params.get("value")) : option)
-                .toList();
-        replace(result);
         Json value = params.get("value");
+        setWhere(option -> option.id().equals(id), value);
+        replace(result);
         confirm(id, value.string(value.toString()));
     }
 
@@ -88,23 +87,19 @@ final class SessionOptions {
         if (value == null) {
             return;
         }
-        ConfigOption.Select old = legacy.get(category);
-        own = own.stream()
-                .map(option -> option instanceof ConfigOption.Select select
-                                && standsFor(select, category, old)
-                                && values(select).contains(value)
-                        ? withValue(option, Json.of(value))
-                        : option)
-                .toList();
+        Select old = legacy.get(category);
+        Predicate<ConfigOption> offers =
+                option -> option instanceof Select select && values(select).contains(value);
+        setWhere(offers.and(option -> standsFor(option, category, old)), Json.of(value));
         if (old != null) {
-            legacy.put(category, (ConfigOption.Select) withValue(old, Json.of(value)));
+            legacy.put(category, (Select) withValue(old, Json.of(value)));
         }
         publish();
     }
 
     private void publish() {
         List<ConfigOption> merged = new ArrayList<>(own);
-        for (ConfigOption.Select option : legacy.values()) {
+        for (Select option : legacy.values()) {
             if (own.stream().noneMatch(candidate -> standsFor(candidate, option.id(), option))) {
                 merged.add(option);
             }
@@ -117,25 +112,31 @@ final class SessionOptions {
     }
 
     /** An option may repeat the legacy modes under another name, as thinking levels for one. */
-    private static boolean standsFor(ConfigOption option, String category, ConfigOption.@Nullable Select legacy) {
+    private static boolean standsFor(ConfigOption option, String category, @Nullable Select legacy) {
         return category.equals(option.category())
                 || category.equals(option.id())
                 || (legacy != null
-                        && option instanceof ConfigOption.Select select
+                        && option instanceof Select select
                         && values(select).equals(values(legacy)));
     }
 
-    private static List<String> values(ConfigOption.Select option) {
+    private static List<String> values(Select option) {
         return option.choices().stream().map(Choice::value).toList();
     }
 
     private static ConfigOption withValue(ConfigOption option, Json value) {
         return switch (option) {
-            case ConfigOption.Select(var id, var name, var description, var category, var old, var choices) ->
-                new ConfigOption.Select(id, name, description, category, value.string(old), choices);
+            case Select(var id, var name, var description, var category, var old, var choices) ->
+                new Select(id, name, description, category, value.string(old), choices);
             case ConfigOption.Toggle old ->
                 new ConfigOption.Toggle(old.id(), old.name(), old.description(), old.category(), value.isTrue());
             case ConfigOption.Unknown old -> old;
         };
+    }
+
+    private void setWhere(Predicate<ConfigOption> which, Json value) {
+        own = own.stream()
+                .map(option -> which.test(option) ? withValue(option, value) : option)
+                .toList();
     }
 }

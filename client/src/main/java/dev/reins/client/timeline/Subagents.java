@@ -86,9 +86,8 @@ final class Subagents {
         if (child != null) {
             return child;
         }
-        if (sessionId.equals(owner.shared.rootId)
-                || owner.shared.subagents.containsKey(sessionId)
-                || owner.depth() == MAX_DEPTH) {
+        boolean taken = sessionId.equals(owner.shared.rootId) || owner.shared.subagents.containsKey(sessionId);
+        if (taken || owner.depth() == MAX_DEPTH) {
             return null;
         }
         child = new Conversation(owner.shared, owner);

@@ -196,8 +196,7 @@ public final class Timeline {
                 root.turns.decided(LocalEvents.readDecision(event));
             }
             case LocalEvents.FAILED -> answered(event.get("id"), Json.ABSENT, event.get("error"));
-            case LocalEvents.REPLAYED ->
-                room.count(requireNonNullElse(event.get("updates").integer(), 0L));
+            case LocalEvents.REPLAYED -> room.count(event.get("updates").integer(0));
             case RoomEvents.TYPE -> {
                 if (event.get("event").string("").equals(RoomEvents.REJOINED)) {
                     calls.clear();
@@ -206,7 +205,7 @@ public final class Timeline {
             }
             case LocalEvents.DETACHED -> detached(event.get("failure").string());
             case LocalEvents.LAST_TURN -> {
-                int last = requireNonNullElse(event.get("turn").integer(), 0L).intValue();
+                int last = (int) event.get("turn").integer(0);
                 if (last > turnNumber()) {
                     detached("The end of this turn was not saved.");
                     root.turns.skipTo(last);
@@ -333,13 +332,12 @@ public final class Timeline {
     public @Nullable String whereCancellable(Entry entry) {
         List<Conversation> holders = new ArrayList<>(shared.subagents.values());
         holders.add(root);
-        holders.removeIf(holder -> holder.entries.find(entry.id()) == null);
+        holders.removeIf(each -> each.entries.find(entry.id()) == null);
         if (holders.size() > 1) {
-            holders.removeIf(holder -> !entry.equals(holder.entries.find(entry.id())));
+            holders.removeIf(each -> !entry.equals(each.entries.find(entry.id())));
         }
-        return holders.size() == 1 && holders.getFirst().entries.isCancellable(entry.id())
-                ? holders.getFirst().id()
-                : null;
+        Conversation holder = holders.size() == 1 ? holders.getFirst() : null;
+        return holder != null && holder.entries.isCancellable(entry.id()) ? holder.id() : null;
     }
 
     /** The agent's own id for a tool call or a terminal. */

@@ -9,7 +9,7 @@ import dev.reins.client.dialect.Patch;
 import dev.reins.client.dialect.Quirks;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Entry;
+import dev.reins.client.model.Entry.ToolCall;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
@@ -50,7 +50,7 @@ public final class ToolCallEntries {
     }
 
     void update(Json update) {
-        Entry.ToolCall old = findOrBegin(update);
+        ToolCall old = findOrBegin(update);
         Patch patch = new Patch(owner.reader, update, owner.shared.v2);
         List<ToolContent> content = requireNonNullElse(patch.list("content", Contents::readToolContent), old.content());
         Status status = new Status(patch.text("status", old.status().value(), Status.PENDING.value()));
@@ -59,23 +59,16 @@ public final class ToolCallEntries {
         ToolKind kind = new ToolKind(patch.text("kind", old.kind().value(), ToolKind.OTHER.value()));
         Json input = patch.any("rawInput", old.input());
         Quirks quirks = owner.shared.quirks;
-        if (quirks.commandIsTitle()
-                && kind.equals(ToolKind.EXECUTE)
-                && !title.isEmpty()
-                && (input.isAbsent() || input.equals(Json.object("command", old.title())))) {
+        boolean titleIsCommand = quirks.commandIsTitle() && kind.equals(ToolKind.EXECUTE) && !title.isEmpty();
+        if (titleIsCommand && (input.isAbsent() || input.equals(Json.object("command", old.title())))) {
             input = Json.object("command", title);
         }
-        store(new Entry.ToolCall(
-                old.id(),
-                title,
-                name != null ? name : quirks.toolName().in(update),
-                kind,
-                status,
-                owner.terminals.applyMeta(update.get("_meta"), content),
-                requireNonNullElse(patch.list("locations", ValueReaders::location), old.locations()),
-                input,
-                patch.any("rawOutput", old.output()),
-                patch.cancellable(old.cancellable()) && !status.isFinal()));
+        String tool = name != null ? name : quirks.toolName().in(update);
+        List<ToolContent> shown = owner.terminals.applyMeta(update.get("_meta"), content);
+        var locations = requireNonNullElse(patch.list("locations", ValueReaders::location), old.locations());
+        Json output = patch.any("rawOutput", old.output());
+        boolean cancellable = patch.cancellable(old.cancellable()) && !status.isFinal();
+        store(new ToolCall(old.id(), title, tool, kind, status, shown, locations, input, output, cancellable));
     }
 
     void chunk(Json update) {
@@ -84,14 +77,14 @@ public final class ToolCallEntries {
             owner.reader.reportFault("a tool's chunk has no content");
             return;
         }
-        Entry.ToolCall old = findOrBegin(update);
+        ToolCall old = findOrBegin(update);
         store(copy(old, old.id(), old.status(), GrowingList.append(old.content(), content)));
     }
 
     /** Marks what a stopped turn left running, which some agents never do. A later update still overrides it. */
     void abandon() {
         for (String id : List.copyOf(unfinished)) {
-            Entry.ToolCall call = requireNonNull(owner.entries.entry(id, Entry.ToolCall.class));
+            ToolCall call = requireNonNull(owner.entries.entry(id, ToolCall.class));
             owner.entries.put(copy(call, id, Status.CANCELLED, call.content()));
         }
         unfinished.clear();
@@ -107,12 +100,13 @@ public final class ToolCallEntries {
         known.clear();
     }
 
-    Entry.@Nullable ToolCall find(Json holder) {
+    @Nullable
+    ToolCall find(Json holder) {
         KnownCall call = known.get(requireNonNullElse(FieldReader.SILENT.id(holder, "toolCallId"), ""));
-        return call == null ? null : owner.entries.entry(call.entryId(), Entry.ToolCall.class);
+        return call == null ? null : owner.entries.entry(call.entryId(), ToolCall.class);
     }
 
-    private Entry.ToolCall findOrBegin(Json update) {
+    private ToolCall findOrBegin(Json update) {
         String id = owner.reader.id(update, "toolCallId");
         String entryId;
         if (id == null) {
@@ -122,23 +116,14 @@ public final class ToolCallEntries {
             entryId = known.computeIfAbsent(id, key -> new KnownCall(unusedId(key), owner.turns.exchange()))
                     .entryId();
         }
-        Entry.ToolCall call = owner.entries.entry(entryId, Entry.ToolCall.class);
+        ToolCall call = owner.entries.entry(entryId, ToolCall.class);
         if (call != null) {
             return call;
         }
         owner.messages.endMessage();
         unfinished.add(entryId);
-        return new Entry.ToolCall(
-                entryId,
-                "",
-                null,
-                ToolKind.OTHER,
-                Status.PENDING,
-                List.of(),
-                List.of(),
-                Json.ABSENT,
-                Json.ABSENT,
-                false);
+        Json none = Json.ABSENT;
+        return new ToolCall(entryId, "", null, ToolKind.OTHER, Status.PENDING, List.of(), List.of(), none, none, false);
     }
 
     private String unusedId(String id) {
@@ -146,7 +131,7 @@ public final class ToolCallEntries {
         return owner.entries.find(plain) == null ? plain : owner.entries.freshId("tool") + ":" + id;
     }
 
-    private void store(Entry.ToolCall call) {
+    private void store(ToolCall call) {
         if (call.status().isFinal()) {
             unfinished.remove(call.id());
         }
@@ -154,8 +139,8 @@ public final class ToolCallEntries {
         owner.entries.put(call);
     }
 
-    public static Entry.ToolCall copy(Entry.ToolCall call, String id, Status status, List<ToolContent> content) {
-        return new Entry.ToolCall(
+    public static ToolCall copy(ToolCall call, String id, Status status, List<ToolContent> content) {
+        return new ToolCall(
                 id,
                 call.title(),
                 call.name(),

@@ -13,7 +13,6 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import java.util.HashSet;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +68,7 @@ final class Turns {
             return;
         }
         if (error.hasValue()) {
-            boolean cancelled =
-                    turn.cancelling || Objects.equals(error.get("code").integer(), REQUEST_CANCELLED);
+            boolean cancelled = turn.cancelling || error.get("code").integer(0) == REQUEST_CANCELLED;
             end(turn, cancelled ? StopReason.CANCELLED : StopReason.ERROR, cancelled ? Json.ABSENT : error);
         } else if (owner.shared.v2 && !result.get("stopReason").hasValue()) {
             turn.accepted = true;

@@ -35,9 +35,9 @@ record AgentUrl(String base, String query, @Nullable String userInfo) {
         try {
             uri = new URI(text.strip());
         } catch (URISyntaxException e) {
-            throw new IllegalArgumentException(
-                    "The URL is malformed (" + e.getReason().toLowerCase(Locale.ROOT)
-                            + (e.getIndex() < 0 ? "" : " at position " + (e.getIndex() + 1)) + ")." + form);
+            String where = e.getIndex() < 0 ? "" : " at position " + (e.getIndex() + 1);
+            String why = e.getReason().toLowerCase(Locale.ROOT) + where;
+            throw new IllegalArgumentException("The URL is malformed (" + why + ")." + form);
         }
         String scheme = Objects.toString(uri.getScheme(), "").toLowerCase(Locale.ROOT);
         if (!SCHEMES.contains(scheme)) {
@@ -45,10 +45,9 @@ record AgentUrl(String base, String query, @Nullable String userInfo) {
         } else if (uri.getHost() == null || uri.getPort() > 0xFFFF) {
             throw new IllegalArgumentException("The URL has no valid host and port." + form);
         }
-        return new AgentUrl(
-                scheme + "://" + uri.getHost() + (uri.getPort() < 0 ? "" : ":" + uri.getPort()) + uri.getRawPath(),
-                Objects.toString(uri.getRawQuery(), ""),
-                uri.getUserInfo());
+        String port = uri.getPort() < 0 ? "" : ":" + uri.getPort();
+        String base = scheme + "://" + uri.getHost() + port + uri.getRawPath();
+        return new AgentUrl(base, Objects.toString(uri.getRawQuery(), ""), uri.getUserInfo());
     }
 
     /** The key goes by the name {@code session}, the one that the first hubs and all later ones take. */

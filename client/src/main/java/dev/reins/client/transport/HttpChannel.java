@@ -49,7 +49,15 @@ final class HttpChannel implements Transport.Channel {
     private static final Set<Integer> NOT_ALLOWED = Set.of(401, 403);
     private static final Set<Integer> FORGOTTEN = Set.of(404, 410);
 
-    private record PostedCall(String method, String session) {}
+    private record PostedCall(String method, String session) {
+        boolean loads() {
+            return method.equals(AcpMethods.SESSION_LOAD);
+        }
+
+        boolean endsSession() {
+            return method.matches("session/(close|delete)") && !session.isEmpty();
+        }
+    }
 
     private final ServerEndpoint server;
     private final Transport.Receiver receiver;
@@ -74,7 +82,7 @@ final class HttpChannel implements Transport.Channel {
 
     @Override
     public void send(String frame) throws IOException {
-        Json message = read(frame);
+        Json message = Json.parseOrAbsent(frame);
         Json id = message.get("id");
         String method = message.get("method").string();
         String session = method != null ? message.at("params", "sessionId").string(NO_SESSION) : asked.remove(id);
@@ -93,9 +101,8 @@ final class HttpChannel implements Transport.Channel {
             } else {
                 listen(session).awaitOpen(STREAM_OPENING);
             }
-            HttpResponse<InputStream> response = exchange(request(session)
-                    .header("Content-Type", "application/json")
-                    .POST(BodyPublishers.ofByteArray(frame.getBytes(UTF_8))));
+            HttpRequest.Builder post = request(session).header("Content-Type", "application/json");
+            HttpResponse<InputStream> response = exchange(post.POST(BodyPublishers.ofByteArray(frame.getBytes(UTF_8))));
             try (InputStream body = response.body()) {
                 if (response.statusCode() / 100 != 2) {
                     refused(response, isCall ? id : Json.ABSENT, first || (method == null && !id.isAbsent()));
@@ -116,9 +123,9 @@ final class HttpChannel implements Transport.Channel {
     private void deleteAbandoned() throws IOException {
         String id = server.abandoned.get();
         if (id != null) {
-            exchange(request(NO_SESSION).header(CONNECTION_ID, id).DELETE().timeout(ServerEndpoint.CONNECT_TIMEOUT))
-                    .body()
-                    .close();
+            HttpRequest.Builder delete =
+                    request(NO_SESSION).header(CONNECTION_ID, id).DELETE();
+            exchange(delete.timeout(ServerEndpoint.CONNECT_TIMEOUT)).body().close();
             server.abandoned.set(null);
         }
     }
@@ -153,8 +160,8 @@ final class HttpChannel implements Transport.Channel {
             tell(() -> receiver.stderr(problem));
         } else if (calls.remove(callId) != null) {
             Json error = Json.object("code", -32603, "message", problem);
-            tell(() -> receiver.frame(
-                    Json.object("jsonrpc", "2.0", "id", callId, "error", error).toString()));
+            Json reply = Json.object("jsonrpc", "2.0", "id", callId, "error", error);
+            tell(() -> receiver.frame(reply.toString()));
         }
     }
 
@@ -203,8 +210,9 @@ final class HttpChannel implements Transport.Channel {
     private FrameAssembler assembler(String session) {
         return new FrameAssembler(
                 Transport.MAX_FRAME_BYTES,
-                text -> arrived(session, read(text), () -> receiver.frame(text)),
-                (outline, bytes) -> arrived(session, read(outline), () -> receiver.oversized(outline, bytes)));
+                text -> arrived(session, Json.parseOrAbsent(text), () -> receiver.frame(text)),
+                (outline, bytes) ->
+                        arrived(session, Json.parseOrAbsent(outline), () -> receiver.oversized(outline, bytes)));
     }
 
     private void arrived(String session, Json message, Runnable delivery) {
@@ -214,16 +222,11 @@ final class HttpChannel implements Transport.Channel {
             asked.put(id, session);
         }
         PostedCall call = isReply ? calls.remove(id) : null;
-        if (call != null
-                && call.method().equals(AcpMethods.SESSION_LOAD)
-                && !call.session().equals(session)) {
+        if (call != null && call.loads() && !call.session().equals(session)) {
             awaitReplay(streams.get(call.session()));
         }
         tell(delivery);
-        if (call != null
-                && call.method().matches("session/(close|delete)")
-                && !call.session().isEmpty()
-                && !message.get("error").hasValue()) {
+        if (call != null && call.endsSession() && !message.get("error").hasValue()) {
             retire(call.session());
         }
         String named = sessionNamedBy(message);
@@ -281,9 +284,8 @@ final class HttpChannel implements Transport.Channel {
 
     private boolean answers(String method, Duration limit) {
         try {
-            exchange(request(NO_SESSION).method(method, BodyPublishers.noBody()).timeout(limit))
-                    .body()
-                    .close();
+            HttpRequest.Builder probe = request(NO_SESSION).method(method, BodyPublishers.noBody());
+            exchange(probe.timeout(limit)).body().close();
             return true;
         } catch (IOException e) {
             return false;
@@ -314,14 +316,6 @@ final class HttpChannel implements Transport.Channel {
             throw new IOException(e.getCause());
         } finally {
             exchanges.remove(request);
-        }
-    }
-
-    private static Json read(String text) {
-        try {
-            return Json.parse(text);
-        } catch (IllegalArgumentException noise) {
-            return Json.ABSENT;
         }
     }
 

@@ -63,9 +63,8 @@ public final class RemoteAgent implements Transport {
         try {
             HttpRequest.newBuilder().header(name, value);
         } catch (IllegalArgumentException quotesTheValue) {
-            throw new IllegalArgumentException(
-                    "The header " + name
-                            + " cannot be sent: its name is reserved or malformed, or its value has a character that HTTP forbids.");
+            throw new IllegalArgumentException("The header " + name + " cannot be sent: its name is reserved or"
+                    + " malformed, or its value has a character that HTTP forbids.");
         }
         if (name.matches("(?i)sec-websocket-.*|acp-(connection|session)-id")) {
             throw new IllegalArgumentException("The header " + name + " cannot be sent: the transport sets it itself.");

@@ -88,14 +88,14 @@ final class ServerEndpoint {
 
     String cause(Throwable failure) {
         List<Throwable> chain = new ArrayList<>();
+        String deepest = null;
         for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
             chain.add(link);
+            String message = link.getMessage();
+            deepest = message == null || message.isBlank() ? deepest : message;
         }
-        String detail = quote(chain.reversed().stream()
-                .map(Throwable::getMessage)
-                .filter(message -> message != null && !message.isBlank())
-                .findFirst()
-                .orElse(chain.getLast().getClass().getSimpleName()));
+        String detail =
+                quote(deepest != null ? deepest : chain.getLast().getClass().getSimpleName());
         if (has(chain, UnresolvedAddressException.class)) {
             return "its host is unknown";
         } else if (has(chain, HttpTimeoutException.class)) {
@@ -119,11 +119,9 @@ final class ServerEndpoint {
     /** An HTTP status in place of the one that was expected. */
     String refusal(int status, String body) {
         String other = address.isWebSocket() ? "http:// or https://" : "ws:// or wss://";
+        boolean anonymous = headers.isEmpty() && address.secrets().isEmpty();
         String advice = switch (status) {
-            case 401 ->
-                headers.isEmpty() && address.secrets().isEmpty()
-                        ? " It wants a token, and none was sent."
-                        : " It did not accept the token.";
+            case 401 -> anonymous ? " It wants a token, and none was sent." : " It did not accept the token.";
             case 403 -> " It does not let this client in. Check the token and the host's name.";
             case 404 -> " There is no ACP endpoint at that path; the usual one is /acp.";
             case 200, 405, 406, 426 -> " If it speaks ACP, it may need a URL with " + other + ".";

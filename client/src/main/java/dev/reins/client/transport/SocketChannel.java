@@ -8,6 +8,7 @@ import dev.reins.client.framing.FrameAssembler;
 import dev.reins.client.process.Waits;
 import dev.reins.client.system.Threads;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.ByteBuffer;
@@ -51,15 +52,8 @@ final class SocketChannel implements Transport.Channel {
 
     private sealed interface Arrival {}
 
-    private static final class FramePiece implements Arrival {
-        final byte[] bytes;
-        final boolean last;
-
-        FramePiece(byte[] bytes, boolean last) {
-            this.bytes = bytes;
-            this.last = last;
-        }
-
+    @SuppressWarnings("ArrayRecordComponent") // Pieces are not compared.
+    private record FramePiece(byte[] bytes, boolean last) implements Arrival {
         long weight() {
             return (long) bytes.length + PIECE_OVERHEAD_BYTES;
         }
@@ -104,12 +98,11 @@ final class SocketChannel implements Transport.Channel {
         } catch (ExecutionException e) {
             server.http.shutdownNow();
             // The cause is left out, since it holds the request with its secrets.
-            throw new AcpException(
-                    e.getCause() instanceof WebSocketHandshakeException refused
-                            ? server.refusal(
-                                    refused.getResponse().statusCode(),
-                                    Objects.toString(refused.getResponse().body(), ""))
-                            : server.unreachable(e));
+            if (e.getCause() instanceof WebSocketHandshakeException refused) {
+                HttpResponse<?> response = refused.getResponse();
+                throw new AcpException(server.refusal(response.statusCode(), Objects.toString(response.body(), "")));
+            }
+            throw new AcpException(server.unreachable(e));
         }
     }
 
@@ -254,10 +247,8 @@ final class SocketChannel implements Transport.Channel {
 
         @Override
         public @Nullable CompletionStage<?> onClose(WebSocket from, int code, String reason) {
-            arrivals.add(
-                    code == NO_CLOSE_FRAME
-                            ? brokeOff()
-                            : new SocketEnd(server.closeMessage(code, reason), TRANSIENT_CLOSE_CODES.contains(code)));
+            boolean lost = TRANSIENT_CLOSE_CODES.contains(code);
+            arrivals.add(code == NO_CLOSE_FRAME ? brokeOff() : new SocketEnd(server.closeMessage(code, reason), lost));
             return null;
         }
 

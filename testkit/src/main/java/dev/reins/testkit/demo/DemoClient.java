@@ -59,9 +59,8 @@ final class DemoClient {
     }
 
     boolean takes(DemoOption option) {
-        return isV2()
-                || !option.isBoolean()
-                || capabilities.at("session", "configOptions", "boolean").isObject();
+        Json booleans = capabilities.at("session", "configOptions", "boolean");
+        return isV2() || !option.isBoolean() || booleans.isObject();
     }
 
     PendingRequest ask(String sessionId, String method, Json params) {
@@ -86,9 +85,8 @@ final class DemoClient {
                 if (isV2()) {
                     session.update(kind, fields);
                 } else {
-                    fields.get("content")
-                            .items()
-                            .forEach(block -> session.update(kind + "_chunk", fields.with("content", block)));
+                    List<Json> blocks = fields.get("content").items();
+                    blocks.forEach(block -> session.update(kind + "_chunk", fields.with("content", block)));
                 }
             }
             case "tool_call", "tool_call_update" -> session.update(isV2() ? "tool_call_update" : kind, tool(fields));

@@ -1,7 +1,5 @@
 package dev.reins.testkit.demo;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.client.json.Json;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -16,6 +14,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +46,7 @@ final class DemoSession {
         this.store = store;
         cwd = saved.latest("cwd").string("");
         titled = saved.latest("title").hasValue();
-        usedTokens = requireNonNullElse(saved.latest("usedTokens").integer(), 0L);
+        usedTokens = saved.latest("usedTokens").integer(0);
         for (DemoOption option : DemoOption.values()) {
             Json value = saved.latest(option.id());
             options.put(option, value.hasValue() ? value : option.initial());
@@ -138,10 +137,9 @@ final class DemoSession {
     }
 
     synchronized void cancelRequest(Json requestId) {
-        turns.stream()
-                .filter(turn ->
-                        turn.request.hasValue() && turn.request.get("id").equals(requestId))
-                .forEach(DemoTurn::cancel);
+        Predicate<Json> cancelled =
+                request -> request.hasValue() && request.get("id").equals(requestId);
+        turns.stream().filter(turn -> cancelled.test(turn.request)).forEach(DemoTurn::cancel);
     }
 
     /** Cancels the turns, and runs the action once they have ended. */

@@ -35,11 +35,8 @@ record DemoStore(Path directory) {
     record StoredSession(String id, List<Json> records, Instant updatedAt) {
         /** The value in the latest record that has this key. */
         Json latest(String key) {
-            return records.reversed().stream()
-                    .map(record -> record.get(key))
-                    .filter(Json::hasValue)
-                    .findFirst()
-                    .orElse(Json.ABSENT);
+            Stream<Json> values = records.reversed().stream().map(record -> record.get(key));
+            return values.filter(Json::hasValue).findFirst().orElse(Json.ABSENT);
         }
     }
 
@@ -72,7 +69,7 @@ record DemoStore(Path directory) {
         try {
             Stream<String> lines = new String(Files.readAllBytes(file(id)), UTF_8).lines();
             List<Json> records =
-                    lines.map(DemoStore::parse).filter(Json::isObject).toList();
+                    lines.map(Json::parseOrAbsent).filter(Json::isObject).toList();
             Long version =
                     records.isEmpty() ? null : records.getFirst().get("version").integer();
             if (version != null && version > VERSION) {
@@ -127,14 +124,6 @@ record DemoStore(Path directory) {
     /** The line break leads, so that a record torn by a kill does not take the next one with it. */
     private static byte[] lines(List<Json> records) {
         return records.stream().map(record -> "\n" + record).collect(joining()).getBytes(UTF_8);
-    }
-
-    private static Json parse(String line) {
-        try {
-            return Json.parse(line);
-        } catch (IllegalArgumentException emptyOrTorn) {
-            return Json.ABSENT;
-        }
     }
 
     private DemoException broken(IOException cause) {

@@ -19,12 +19,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Plants a fault by rewriting the lines between a client and the demo agent, which itself stays correct. The agent's reading
  * thread calls {@link #inbound}, and whichever of its threads is writing calls {@link #outbound}.
  */
 final class FaultInjector {
+    private static final Set<String> OPTIONAL_METHODS =
+            Set.of(AcpMethods.SESSION_LIST, AcpMethods.SESSION_CLOSE, AcpMethods.SESSION_DELETE);
+
     private final Fault fault;
     private final Map<Json, Json> requests = new ConcurrentHashMap<>();
     private volatile boolean v2;
@@ -100,10 +104,8 @@ final class FaultInjector {
     }
 
     private String inbound(String line) {
-        Json message;
-        try {
-            message = Json.parse(line);
-        } catch (IllegalArgumentException notJson) {
+        Json message = Json.parseOrAbsent(line);
+        if (message.isAbsent()) {
             return line + "\n";
         }
         String method = message.get("method").string("");
@@ -112,32 +114,22 @@ final class FaultInjector {
         if (request && !method.isEmpty()) {
             requests.put(message.get("id"), message);
         }
+        Stream<Json> types = params.get("prompt").items().stream().map(block -> block.get("type"));
+        boolean links = types.anyMatch(Json.of("resource_link")::equals);
+        boolean replays = method.equals(AcpMethods.SESSION_LOAD)
+                || params.get("replayFrom").hasValue();
         Json changed = switch (fault) {
             case IGNORES_CANCEL -> method.equals(AcpMethods.SESSION_CANCEL) ? Json.ABSENT : message;
             case ANSWERS_NOTIFICATION -> !request && method.startsWith("_") ? message.with("id", "unasked") : message;
-            case REFUSES_LINKS ->
-                params.get("prompt").items().stream()
-                                .anyMatch(block ->
-                                        "resource_link".equals(block.get("type").string()))
-                        ? message.with("params", params.with("prompt", null))
-                        : message;
+            case REFUSES_LINKS -> links ? message.with("params", params.with("prompt", null)) : message;
             case FALSE_CAPABILITIES ->
-                Set.of(AcpMethods.SESSION_LIST, AcpMethods.SESSION_CLOSE, AcpMethods.SESSION_DELETE)
-                                .contains(method)
-                        ? message.with("method", method + "d")
-                        : message;
+                OPTIONAL_METHODS.contains(method) ? message.with("method", method + "d") : message;
             case UNFILTERED_LIST ->
                 method.equals(AcpMethods.SESSION_LIST) ? message.with("params", Json.object()) : message;
-            case NO_REPLAY ->
-                method.equals(AcpMethods.SESSION_LOAD)
-                                || params.get("replayFrom").hasValue()
-                        ? message.with("method", AcpMethods.SESSION_RESUME)
-                                .with("params", params.with("replayFrom", null))
-                        : message;
+            case NO_REPLAY -> replays ? reopening(message, AcpMethods.SESSION_RESUME, Json.ABSENT) : message;
             case REPLAY_ON_RESUME ->
                 method.equals(AcpMethods.SESSION_RESUME)
-                        ? message.with("method", v2 ? method : AcpMethods.SESSION_LOAD)
-                                .with("params", params.with("replayFrom", Json.object("type", "start")))
+                        ? reopening(message, v2 ? method : AcpMethods.SESSION_LOAD, Json.object("type", "start"))
                         : message;
             case KEEPS_DELETED ->
                 method.equals(AcpMethods.SESSION_DELETE) ? message.with("method", AcpMethods.SESSION_CLOSE) : message;
@@ -148,9 +140,8 @@ final class FaultInjector {
 
     /** A string stands for a raw line. */
     private List<Json> outbound(Json message) {
-        Json request = message.get("method").isAbsent()
-                ? Objects.requireNonNullElse(requests.remove(message.get("id")), Json.ABSENT)
-                : Json.ABSENT;
+        Json answered = message.get("method").isAbsent() ? requests.remove(message.get("id")) : null;
+        Json request = Objects.requireNonNullElse(answered, Json.ABSENT);
         String answers =
                 message.get("result").isAbsent() ? "" : request.get("method").string("");
         Json update = message.at("params", "update");
@@ -231,9 +222,8 @@ final class FaultInjector {
                 yield List.of(call(AcpMethods.READ_TEXT_FILE, file).with("id", "unoffered"), message);
             }
             case RELATIVE_PATH -> {
-                Json tool = Json.object(
-                                "sessionUpdate", v2 ? "tool_call_update" : "tool_call", "toolCallId", "relative")
-                        .with("title", "Read a note")
+                String kind = v2 ? "tool_call_update" : "tool_call";
+                Json tool = Json.object("sessionUpdate", kind, "toolCallId", "relative", "title", "Read a note")
                         .with("status", "completed")
                         .with("locations", List.of(Json.object("path", "note.txt")));
                 yield List.of(update(sessionId, tool), message);
@@ -256,5 +246,10 @@ final class FaultInjector {
 
     private static Json call(String method, Json params) {
         return Json.object("jsonrpc", "2.0", "method", method, "params", params);
+    }
+
+    private static Json reopening(Json request, String method, Json replayFrom) {
+        Json params = request.get("params").with("replayFrom", replayFrom);
+        return request.with("method", method).with("params", params);
     }
 }

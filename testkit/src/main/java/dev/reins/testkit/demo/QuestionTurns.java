@@ -64,9 +64,8 @@ final class QuestionTurns {
                     .with("description", "2 to 20 characters, the first a letter");
             schema = schema.with("properties", schema.get("properties").with("name", name));
         }
-        Json reply = turn.askUser(
-                AcpMethods.ELICITATION_CREATE,
-                Json.object("mode", "form", "message", "Describe a pretend release.", "requestedSchema", schema));
+        Json form = Json.object("mode", "form", "message", "Describe a pretend release.", "requestedSchema", schema);
+        Json reply = turn.askUser(AcpMethods.ELICITATION_CREATE, form);
         turn.say(
                 switch (reply.at("result", "action").string("")) {
                     case "accept" ->

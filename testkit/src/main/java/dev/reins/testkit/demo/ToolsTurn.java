@@ -69,9 +69,8 @@ final class ToolsTurn {
             saveOutput(turn, tool, printed);
             boolean succeeded = exit.at("result", "exitCode").equals(Json.of(0));
             turn.finishTool(tool, succeeded ? "completed" : "failed");
-            return succeeded
-                    ? "Your terminal printed `" + printed.strip() + "`.\n"
-                    : "The command failed in your terminal.\n";
+            String success = "Your terminal printed `" + printed.strip() + "`.\n";
+            return succeeded ? success : "The command failed in your terminal.\n";
         } finally {
             turn.ask(AcpMethods.TERMINAL_RELEASE, terminal);
         }

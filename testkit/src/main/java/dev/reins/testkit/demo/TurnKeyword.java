@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The words that choose a canned turn. */
 enum TurnKeyword {
@@ -52,10 +53,9 @@ enum TurnKeyword {
     }
 
     static Optional<TurnKeyword> firstIn(String text) {
-        return BETWEEN_WORDS
-                .splitAsStream(text)
-                .flatMap(token ->
-                        Arrays.stream(values()).filter(word -> word.name().equalsIgnoreCase(token)))
+        Stream<String> tokens = BETWEEN_WORDS.splitAsStream(text);
+        return tokens.flatMap(
+                        token -> Stream.of(values()).filter(word -> word.name().equalsIgnoreCase(token)))
                 .findFirst();
     }
 
@@ -78,11 +78,10 @@ enum TurnKeyword {
             case PLAN -> plan(turn);
             case TOOLS -> ToolsTurn.play(turn);
             case SUBAGENT -> SubagentTurn.play(turn);
-            case FAIL ->
-                throw new DemoException(
-                        -32603,
-                        "The demo failed, as you asked",
-                        Json.object("details", "Nothing is broken; send another prompt."));
+            case FAIL -> {
+                Json data = Json.object("details", "Nothing is broken; send another prompt.");
+                throw new DemoException(-32603, "The demo failed, as you asked", data);
+            }
         }
     }
 
