@@ -314,14 +314,14 @@ final class StepLog {
     }
 
     synchronized List<UnreportedRevert> unreportedReverts() {
-        List<UnreportedRevert> untold = new ArrayList<>();
+        List<UnreportedRevert> unreported = new ArrayList<>();
         for (int turn : reverts.keySet()) {
             Set<String> now = reverted(turn);
             Set<String> known = reported.getOrDefault(turn, Set.of());
-            untold.add(new UnreportedRevert(turn, true, without(now, known)));
-            untold.add(new UnreportedRevert(turn, false, without(known, now)));
+            unreported.add(new UnreportedRevert(turn, true, without(now, known)));
+            unreported.add(new UnreportedRevert(turn, false, without(known, now)));
         }
-        return untold.stream().filter(each -> !each.paths().isEmpty()).toList();
+        return unreported.stream().filter(each -> !each.paths().isEmpty()).toList();
     }
 
     private static List<String> without(Set<String> paths, Set<String> others) {

@@ -6,17 +6,17 @@ import dev.reins.server.view.PageJson.MaskedJson;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A question of the agent as the page shows it. Its {@code wish} completes "The agent asks". */
+/** A question of the agent as the page shows it. Its {@code asks} completes "The agent asks". */
 public sealed interface QuestionCard {
     record PermissionCard(
             String id, @Inline MaskedJson<RequestedAction> action, List<RuleOffer> rules, RuleReach ruleReach)
             implements QuestionCard {}
 
-    record FormCard(String id, String wish, List<String> notes, List<FormField> fields) implements QuestionCard {}
+    record FormCard(String id, String asks, List<String> notes, List<FormField> fields) implements QuestionCard {}
 
     record UrlCard(
             String id,
-            String wish,
+            String asks,
             List<String> notes,
             String address,
             @Nullable String href,
@@ -25,7 +25,7 @@ public sealed interface QuestionCard {
             implements QuestionCard {}
 
     record RequestedAction(
-            String wish,
+            String asks,
             @Nullable String command,
             @Nullable String reason,
             List<RequestedPath> paths,

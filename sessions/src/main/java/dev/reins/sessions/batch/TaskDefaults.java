@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What holds for each task whose line does not say otherwise.
  *
- * @param agents stand in for the wish's agent, unless there are none
+ * @param agents stand in for the request's agent, unless there are none
  */
 public record TaskDefaults(
         SessionRequest request,

@@ -29,7 +29,7 @@ public final class OpenSession {
     private final @Nullable Journal lock;
 
     private final int inherited;
-    private final List<PermissionRecord> rulings;
+    private final List<PermissionRecord> decisions;
     private volatile @Nullable Checkpoints checkpoints;
     private volatile String whyNoCheckpoints = "";
     private volatile @Nullable CommandHooks hooks;
@@ -39,14 +39,14 @@ public final class OpenSession {
             @Nullable Journal journal,
             boolean saves,
             int inherited,
-            List<PermissionRecord> rulings,
+            List<PermissionRecord> decisions,
             JournalHeader.@Nullable Origin briefingOf,
             boolean handedOver) {
         this.session = session;
         this.lock = journal;
         this.journal = saves ? journal : null;
         this.inherited = inherited;
-        this.rulings = rulings;
+        this.decisions = decisions;
         this.briefingOf = briefingOf;
         this.handedOver = handedOver;
     }
@@ -61,8 +61,8 @@ public final class OpenSession {
     }
 
     /** What people answered in it before it was opened. */
-    List<PermissionRecord> rulings() {
-        return rulings;
+    List<PermissionRecord> decisions() {
+        return decisions;
     }
 
     /** Our id for it; null if nothing of it could be saved, or has been yet. */

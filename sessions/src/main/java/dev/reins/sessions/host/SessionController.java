@@ -36,7 +36,7 @@ public interface SessionController {
     /** Is told what happens, from any thread. Only {@link #event} may block. */
     interface Listener {
         /** The session has been opened, with this many entries from before. Its events follow, the first a resync. */
-        default void opened(int inherited, List<PermissionRecord> rulings) {}
+        default void opened(int inherited, List<PermissionRecord> decisions) {}
 
         /** The session is back after the loss of its agent. */
         default void resumed() {}

@@ -25,7 +25,7 @@ final class SessionListeners {
     }
 
     private void follow(SessionController.Listener listener, OpenSession session) {
-        listener.opened(session.inherited(), session.rulings());
+        listener.opened(session.inherited(), session.decisions());
         events.add(session.session().follow(listener::event));
     }
 

@@ -48,7 +48,7 @@ final class SessionOpener {
 
     private int inherited;
     private boolean handedOver;
-    private List<PermissionRecord> rulings = List.of();
+    private List<PermissionRecord> decisions = List.of();
 
     SessionOpener(SessionPlan plan, AgentProcess process, Workbench workbench, JournalRouter journals) {
         this.plan = plan;
@@ -181,7 +181,8 @@ final class SessionOpener {
 
     private OpenSession opened(Session session, int earlierEntries, @Nullable Origin owed) {
         Origin briefing = plan.takesBriefing() ? owed : null;
-        return new OpenSession(session, journal, plan.request().save(), earlierEntries, rulings, briefing, handedOver);
+        return new OpenSession(
+                session, journal, plan.request().save(), earlierEntries, decisions, briefing, handedOver);
     }
 
     private static boolean owesBriefing(@Nullable Origin origin, Supplier<SessionState> state) {
@@ -214,7 +215,7 @@ final class SessionOpener {
             throw new NotSupportedException("The journal has lost the agent's id for the session.");
         }
         inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);
-        rulings = past.decisions();
+        decisions = past.decisions();
         return past;
     }
 

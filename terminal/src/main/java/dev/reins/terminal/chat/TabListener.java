@@ -46,10 +46,10 @@ final class TabListener implements SessionController.Listener {
     }
 
     @Override
-    public void opened(int inherited, List<PermissionRecord> rulings) {
+    public void opened(int inherited, List<PermissionRecord> decisions) {
         post(() -> {
             SessionPlan plan = requireNonNull(tab.plan);
-            tab.transcript.recall(rulings);
+            tab.transcript.recall(decisions);
             if (plan.saved() != null
                     && plan.resumes() == null
                     && chat.tabs().all().stream()

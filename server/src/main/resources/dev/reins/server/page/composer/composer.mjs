@@ -58,7 +58,7 @@ async function send(session, steer) {
 /**
  * The draft stays until the hub has it, and what was typed meanwhile stays for good.
  * @param {ShownSession} shown
- * @param {{draft: Draft, steer: boolean}} wish
+ * @param {{draft: Draft, steer: boolean}} request
  * @returns {Promise<boolean>} False if it failed.
  */
 async function deliver(shown, { draft, steer }) {

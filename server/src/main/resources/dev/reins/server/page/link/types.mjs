@@ -92,7 +92,7 @@
 /** @typedef {FieldMultiSelect | FieldNumeric | FieldSelect | FieldText | FieldToggle | FieldUnknown} FieldType */
 /** @typedef {{kind: 'unknown', json: any}} FieldUnknown */
 /** @typedef {{kind: 'fold', id: string, opened: boolean, title: string}} FoldRow */
-/** @typedef {{kind: 'form', id: string, wish: string, notes: string[], fields: FormField[]}} FormCard */
+/** @typedef {{kind: 'form', id: string, asks: string, notes: string[], fields: FormField[]}} FormCard */
 /** @typedef {{name: string} & Field} FormField */
 /** @typedef {{snippet: string[]} & ListedSession} FoundSession */
 /** @typedef {{number: number, time?: string, from: 'client' | 'agent' | 'reins', kind: 'request' | 'notification' | 'response' | 'error' | 'noise' | 'stderr' | 'event',
@@ -126,7 +126,7 @@
 /** @typedef {{text: string, needsSignIn: boolean, stderr: string}} ProblemReport */
 /** @typedef {FormCard | PermissionCard | UrlCard} QuestionCard */
 /** @typedef {{id: number, text: string, attached: number, mayLackSecret: boolean, state: 'queued' | 'held' | 'unconfirmed' | 'sent' | 'accepted' | 'failed'}} QueueItem */
-/** @typedef {{wish: string, command?: string, reason?: string, paths: RequestedPath[], files: DiffFile[], input: NamedText[], notes: string[],
+/** @typedef {{asks: string, command?: string, reason?: string, paths: RequestedPath[], files: DiffFile[], input: NamedText[], notes: string[],
  *     options: AnswerButton[]}} RequestedAction */
 /** @typedef {{path: string, outside: boolean}} RequestedPath */
 /** @typedef {{rows: Record<string, ConversationRow>, first: number, earlier?: number, later?: number, loading: boolean}} RowWindow */
@@ -148,7 +148,7 @@
 /** @typedef {{id: string, name: string, version: number, description?: string, agent?: string}} TemplateCard */
 /** @typedef {{kind: 'tool', id: string, opened: boolean, tool: string, title: string, command: string, status: string, note: string, cancellable: boolean, files: DiffFile[],
  *     moreFiles: number, output?: PrintedLines, media: Medium[], input: NamedText[]}} ToolRow */
-/** @typedef {{kind: 'url', id: string, wish: string, notes: string[], address: string, href?: string, host?: string, warnings: string[]}} UrlCard */
+/** @typedef {{kind: 'url', id: string, asks: string, notes: string[], address: string, href?: string, host?: string, warnings: string[]}} UrlCard */
 /** @typedef {{kind: 'user', id: string, opened: boolean, text: string, media: Medium[]}} UserRow */
 /** @typedef {{session: string, from?: number | null, opened: string[], listed: number, archived?: boolean, visible?: boolean}} ViewRequest */
 /** @typedef {MissingSession | ShownSession} WatchedSession */

@@ -31,9 +31,9 @@ export function Changes({ session, stamp, busy }) {
     <//>`;
   }
 
-  /** @param {{path?: string, redo: boolean}} wish */
-  const perform = async (wish) => {
-    await rewind({ session, turn, ...wish });
+  /** @param {{path?: string, redo: boolean}} request */
+  const perform = async (request) => {
+    await rewind({ session, turn, ...request });
     setRewinds(rewinds + 1);
   };
   const redo = files.every((file) => file.reverted);

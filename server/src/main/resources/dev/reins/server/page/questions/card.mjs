@@ -54,7 +54,7 @@ const Card = memo((/** @type {{question: QuestionCard, session: string, agent: s
   return html`<section id="question" class="card asking" aria-labelledby="question-title" tabindex="-1">
     <div class="card-title">
       <${Icon} name=${{ permission: 'shield', form: 'edit', url: 'fetch' }[question.kind]} />
-      <h2 id="question-title">${agent} asks ${question.wish}</h2>
+      <h2 id="question-title">${agent} asks ${question.asks}</h2>
       ${count > 1 && html`<span class="badge">1 of ${count}</span>`}<kbd title="Go to the question">${spellKeys('Mod+J')}</kbd>
     </div>
     <${Body} question=${question} session=${session} armed=${armed} answer=${answer} />

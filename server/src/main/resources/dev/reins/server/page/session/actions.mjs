@@ -108,9 +108,9 @@ async function close(row) {
   await act('close', { session: row.id });
 }
 
-/** @param {Args<'fork'>} wish */
-export async function fork(wish) {
-  const made = await act('fork', wish);
+/** @param {Args<'fork'>} request */
+export async function fork(request) {
+  const made = await act('fork', request);
   if (made) go('session', made.session);
 }
 
@@ -177,11 +177,11 @@ const rewinding = (session, redo) => ({
 
 /**
  * Takes changes back or puts them back. It asks before it overwrites later edits.
- * @param {Args<'rewind'>} wish
+ * @param {Args<'rewind'>} request
  * @returns {Promise<void>}
  */
-export async function rewind(wish) {
-  const outcome = await act('rewind', wish);
+export async function rewind(request) {
+  const outcome = await act('rewind', request);
   if (!outcome?.conflicts) return outcome && toast(outcome.text);
-  if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...wish, force: true });
+  if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...request, force: true });
 }

@@ -42,14 +42,14 @@ function StartForm({ starters, folder, onMore }) {
   const [all, setAll] = useState(false);
   const [{ busy, error }, setOutcome] = useState({ busy: '', error: '' });
   const { result: place } = useCall('folders', { typed: cwd });
-  const recipe = starters.templates.find((each) => each.id === template);
+  const picked = starters.templates.find((each) => each.id === template);
   const shown = agents.filter((each, i) => all || each.configured || each.state === 'ready' || each.id === chosen || i < FIRST_AGENTS);
   useLayoutEffect(() => {
     if (!document.activeElement?.matches('input')) document.getElementById('start')?.focus({ preventScroll: true });
   }, []);
   useLayoutEffect(() => setOutcome((now) => ({ ...now, error: '' })), [chosen, template, cwd]);
 
-  const wish = { agent: recipe?.agent ? '' : chosen, template, cwd };
+  const request = { agent: picked?.agent ? '' : chosen, template, cwd };
   /**
    * @param {string} button The one that shows it is at work.
    * @param {() => Promise<void>} work
@@ -61,7 +61,7 @@ function StartForm({ starters, folder, onMore }) {
   };
   /** @param {Partial<Args<'create'>>} further */
   const create = async (further) => {
-    const { session, note } = await call('create', { ...wish, ...further });
+    const { session, note } = await call('create', { ...request, ...further });
     lastAgent.set(chosen);
     if (note) toast(note);
     go('session', session);
@@ -69,7 +69,7 @@ function StartForm({ starters, folder, onMore }) {
   const start = () => attempt('start', () => create({ worktree: worktree && place?.repository }));
   const offerImports = () =>
     attempt('import', async () => {
-      const { sessions } = await call('importable', wish);
+      const { sessions } = await call('importable', request);
       if (!sessions.length) return toast(`The agent has no session in ${cwd} that is not here already.`);
       await pick('Import a session', sessions.map(({ id, title, time }) => ({ label: title, detail: time ? age(time) : '', run: () => create({ agentSession: id }) })));
     });
@@ -86,8 +86,8 @@ function StartForm({ starters, folder, onMore }) {
     </div>
     ${templates.length > 0 &&
     html`<${Field} label="Template" value=${template} onValue=${setTemplate} choices=${[{ value: '', name: 'None' }, ...templates]}
-      hint=${[recipe?.description, recipe?.agent && `It starts ${recipe.agent}.`].filter(Boolean).join(' ')} />`}
-    <fieldset hidden=${Boolean(recipe?.agent)}>
+      hint=${[picked?.description, picked?.agent && `It starts ${picked.agent}.`].filter(Boolean).join(' ')} />`}
+    <fieldset hidden=${Boolean(picked?.agent)}>
       <legend>Agent</legend>
       <div class="agents">
         ${shown.map(
