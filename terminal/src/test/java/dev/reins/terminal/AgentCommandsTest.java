@@ -2,6 +2,7 @@ package dev.reins.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.terminal.TerminalChat.ChatMode;
 import org.junit.jupiter.api.Test;
 
 /** The commands that choose an agent, sign in to it, and set its options and permissions. */
@@ -56,7 +57,10 @@ class AgentCommandsTest extends ChatFixture {
 
     @Test
     void aValueThatTheAgentLacksChangesNothing() throws Exception {
-        assertThat(script("/mode wild", "mode")).containsSubsequence("✗", "wild", "Running in default mode.");
+        start(ChatMode.PLAIN);
+        expect("◆");
+        type("/mode wild", "✗", "wild");
+        type("mode", "Running in default mode.");
     }
 
     @Test

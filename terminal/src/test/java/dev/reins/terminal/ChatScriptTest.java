@@ -2,6 +2,7 @@ package dev.reins.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,5 +78,24 @@ class ChatScriptTest extends ChatFixture {
     void theFirstTurnThatEndsBadlyGivesTheExitCode(String prompt, int code) throws Exception {
         assertThat(script(prompt, "after")).contains("got after.");
         assertThat(exitCode).isEqualTo(code);
+    }
+
+    @Test
+    void aMissingSignInIsThreeAlsoWhenThePromptComesFirst() throws Exception {
+        agent.signedIn = false;
+
+        assertThat(script("hello")).contains("The agent needs a sign-in.");
+        assertThat(agent.prompts()).isEmpty();
+        assertThat(exitCode).isEqualTo(3);
+    }
+
+    @Test
+    void noPromptFollowsAModeOrASessionThatCouldNotBeChosen() throws Exception {
+        for (String command : List.of("/mode wild", "/load ffffff")) {
+            assertThat(script(command, "hello")).contains("The script ends before its next prompt");
+            assertThat(exitCode).isEqualTo(2);
+        }
+        assertThat(agent.prompts()).isEmpty();
+        assertThat(script("/mode wild", "/mode plan", "mode")).contains("Running in plan mode.");
     }
 }

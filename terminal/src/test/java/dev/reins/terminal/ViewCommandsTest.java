@@ -2,6 +2,7 @@ package dev.reins.terminal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.terminal.TerminalChat.ChatMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -80,7 +81,10 @@ class ViewCommandsTest extends ChatFixture {
         /worktree new > git
         """)
     void aRefusalSaysWhyAndTheSessionGoesOn(String line, String reason) throws Exception {
-        assertThat(script(line, "hello")).containsSubsequence(reason, "s1 got hello.");
+        start(ChatMode.PLAIN);
+        expect("◆");
+        type(line, reason);
+        type("hello", "s1 got hello.");
         assertThat(agent.prompts()).hasSize(1);
     }
 }

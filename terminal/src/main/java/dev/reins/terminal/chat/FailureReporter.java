@@ -1,5 +1,7 @@
 package dev.reins.terminal.chat;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.json.Json;
@@ -7,7 +9,6 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.host.SessionProblem;
-import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.text.Cells;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -118,18 +119,21 @@ public final class FailureReporter {
         }
     }
 
-    /** Not 0 if a turn did not end well or is being cut off, or a problem has kept a prompt from going out. */
+    /** Not 0 if a turn did not end well or is being cut off, or if a prompt could not go out. */
     int scriptExitCode() {
-        int code = exitCode;
-        for (Tab tab : chat.tabs().all()) {
-            SessionStatus status = tab.status();
+        for (Tab tab : exitCode == 0 ? chat.tabs().all() : List.<Tab>of()) {
             SessionProblem problem =
-                    status == null || status.waiting().isEmpty() || !tab.prompted ? null : status.problem();
-            if (code == 0 && (problem != null || tab.awaitsAgent || tab.isInOwnTurn())) {
-                code = problem != null && problem.needsSignIn() ? SIGN_IN : FAILURE;
+                    tab.status() == null ? null : requireNonNull(tab.status()).problem();
+            // A list of agents or of ways to sign in may have taken the prompt for its answer.
+            if (problem != null && problem.needsSignIn()) {
+                return SIGN_IN;
+            } else if (tab.plan == null
+                    || tab.isInOwnTurn()
+                    || (problem != null && tab.prompted && !tab.waiting().isEmpty())) {
+                return FAILURE;
             }
         }
-        return code;
+        return exitCode;
     }
 
     /** The last lines, each once, without those that went with an earlier failure. */

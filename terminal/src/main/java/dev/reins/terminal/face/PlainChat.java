@@ -18,8 +18,10 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The chat for screen readers and dumb terminals: whole lines in, whole lines out, and nothing redrawn. */
@@ -38,10 +40,11 @@ public final class PlainChat {
     private final Deque<String> lines = new ArrayDeque<>();
     private @Nullable Dialog asked;
     private String lastState = "";
-    /** The failed commands before a script's latest line, if that line sets the session up; otherwise the largest int. */
-    private int failuresBeforeSetUp = Integer.MAX_VALUE;
+    /** The commands that set the session up, and whose last use in the script has failed. */
+    private final Set<String> failedSetUp = new HashSet<>();
 
-    private boolean setUpFailed;
+    private String lastLine = "";
+    private int failuresBefore;
     private boolean ended;
     private boolean prompted;
     private boolean flushScheduled;
@@ -85,9 +88,7 @@ public final class PlainChat {
         if (!lines.isEmpty() && (typed || quiet)) {
             String line = lines.remove();
             if (!typed && breaksScript(line)) {
-                chat.say(
-                        Chat.NoteTone.BAD,
-                        "The script ends here, since its next prompt was meant for a set-up that has failed.");
+                chat.say(Chat.NoteTone.BAD, "The script ends before its next prompt, since a command has failed.");
                 chat.quit(USAGE);
                 return;
             }
@@ -103,13 +104,17 @@ public final class PlainChat {
         }
     }
 
-    /** Whether a line is a prompt, and a command that chose the session or one of its options has failed. */
+    /** Whether a script's next line is a prompt, though a command that chose its session or an option has failed. */
     private boolean breaksScript(String line) {
-        if (failuresBeforeSetUp != Integer.MAX_VALUE) {
-            setUpFailed |= chat.failures().count() > failuresBeforeSetUp;
+        String command = lastLine.split(" ", 2)[0];
+        if (lastLine.matches(SET_UP) && chat.failures().count() > failuresBefore) {
+            failedSetUp.add(command);
+        } else if (lastLine.matches(SET_UP)) {
+            failedSetUp.remove(command);
         }
-        failuresBeforeSetUp = line.matches(SET_UP) ? chat.failures().count() : Integer.MAX_VALUE;
-        return setUpFailed && asked == null && !line.isBlank() && !chat.isCommand(line);
+        lastLine = line;
+        failuresBefore = chat.failures().count();
+        return !failedSetUp.isEmpty() && asked == null && !line.isBlank() && !chat.isCommand(line);
     }
 
     private String promptText() {
