@@ -9,6 +9,7 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.worktrees.WorktreeFlag;
+import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.server.share.SharedSession;
@@ -25,6 +26,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 
 /** {@code reins} with no subcommand. */
 final class ChatCommand implements Subcommand {
@@ -33,12 +35,10 @@ final class ChatCommand implements Subcommand {
 
     @Override
     public CommandSpec spec() {
-        return new CommandSpec(
-                "chat",
-                "[FLAGS] [-- COMMAND...]",
-                "Chat with an agent in this terminal; the same as no command",
-                "",
-                Flag.union(EnumSet.range(Flag.AGENT, Flag.APPROVE), Set.of(Flag.NO_SAVE, Flag.TRACE, Flag.PLAIN)));
+        Set<Flag> own = Set.of(Flag.NO_SAVE, Flag.TRACE, Flag.PLAIN);
+        Set<Flag> flags = Flag.union(EnumSet.range(Flag.AGENT, Flag.APPROVE), own);
+        String summary = "Chat with an agent in this terminal; the same as no command";
+        return new CommandSpec("chat", "[FLAGS] [-- COMMAND...]", summary, "", flags);
     }
 
     @Override
@@ -69,12 +69,8 @@ final class ChatCommand implements Subcommand {
             }
         });
         try (Trace trace = TraceFlag.open(call, chat::warn)) {
-            return chat.run(
-                    mode,
-                    System.in,
-                    new FileOutputStream(FileDescriptor.out),
-                    builder -> trace == null ? builder : builder.recorder(trace),
-                    ReinsVersion.get());
+            UnaryOperator<AcpClientBuilder> recorder = builder -> trace == null ? builder : builder.recorder(trace);
+            return chat.run(mode, System.in, new FileOutputStream(FileDescriptor.out), recorder, ReinsVersion.get());
         } catch (IOException e) {
             throw new AcpException(
                     "The terminal cannot be used: " + e.getMessage() + ". Try --plain, or `reins run`.", e);

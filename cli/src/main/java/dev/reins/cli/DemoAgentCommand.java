@@ -20,12 +20,9 @@ import java.util.Set;
 final class DemoAgentCommand implements Subcommand {
     @Override
     public CommandSpec spec() {
-        return new CommandSpec(
-                "demo-agent",
-                "",
-                "Speak ACP on stdin and stdout as the demo agent, for any client",
-                "The faults:\n  " + String.join("\n  ", choices(Flag.FAULT)) + "\n",
-                Set.of(Flag.FAULT));
+        String summary = "Speak ACP on stdin and stdout as the demo agent, for any client";
+        String faults = "The faults:\n  " + String.join("\n  ", choices(Flag.FAULT)) + "\n";
+        return new CommandSpec("demo-agent", "", summary, faults, Set.of(Flag.FAULT));
     }
 
     @Override

@@ -134,19 +134,20 @@ final class ManPage {
     /** Roff would take these for its own, or print a look-alike that no shell takes. */
     private static String escaped(String text) {
         StringBuilder roff = new StringBuilder();
-        text.codePoints()
-                .forEach(c -> roff.append(
-                        switch (c) {
-                            case '\\' -> "\\e";
-                            case '-' -> "\\-";
-                            case '\'' -> "\\(aq";
-                            case '"' -> "\\(dq";
-                            case '`' -> "\\(ga";
-                            case '~' -> "\\(ti";
-                            case '^' -> "\\(ha";
-                            case '…' -> "...";
-                            default -> c < 128 ? Character.toString(c) : "\\[u%04X]".formatted(c);
-                        }));
+        for (int c : text.codePoints().toArray()) {
+            String spelled = switch (c) {
+                case '\\' -> "\\e";
+                case '-' -> "\\-";
+                case '\'' -> "\\(aq";
+                case '"' -> "\\(dq";
+                case '`' -> "\\(ga";
+                case '~' -> "\\(ti";
+                case '^' -> "\\(ha";
+                case '…' -> "...";
+                default -> c < 128 ? Character.toString(c) : "\\[u%04X]".formatted(c);
+            };
+            roff.append(spelled);
+        }
         return roff.toString();
     }
 }

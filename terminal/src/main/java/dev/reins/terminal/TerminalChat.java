@@ -125,16 +125,17 @@ public final class TerminalChat {
             throws IOException, InterruptedException {
         Map<String, String> env = workbench.environment().env();
         CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
-        Screen screen = mode == ChatMode.LIVE
-                ? liveScreen(keys)
-                : new PlainScreen(out, env, workbench.folders().cache());
+        boolean live = mode == ChatMode.LIVE;
+        Path cache = workbench.folders().cache();
+        if (live) {
+            NativeLibrary.prepare(cache);
+        }
+        Consumer<Input> inputs = input -> keys.join().accept(input);
+        Screen screen = live ? TerminalScreen.open(env, inputs) : new PlainScreen(out, env, cache);
+        UnaryOperator<AcpClientBuilder> recording =
+                builder -> recorder.apply(request.save() ? builder : builder.recorder(unsaved));
         try (screen;
-                Chat chat = new Chat(
-                        workbench,
-                        request,
-                        builder -> recorder.apply(request.save() ? builder : builder.recorder(unsaved)),
-                        screen,
-                        mode != ChatMode.LIVE)) {
+                Chat chat = new Chat(workbench, request, recording, screen, !live)) {
             if (plan != null) {
                 chat.tabs().open(plan);
             }
@@ -155,12 +156,6 @@ public final class TerminalChat {
         } finally {
             warnings.forEach(afterExit);
         }
-    }
-
-    private Screen liveScreen(CompletableFuture<Consumer<Input>> keys) throws IOException {
-        NativeLibrary.prepare(workbench.folders().cache());
-        return TerminalScreen.open(
-                workbench.environment().env(), input -> keys.join().accept(input));
     }
 
     private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {

@@ -7,6 +7,7 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.transport.AgentCommand;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /** {@code reins agents}. */
 public final class AgentsCommand implements Subcommand {
@@ -74,16 +76,13 @@ public final class AgentsCommand implements Subcommand {
         catalogue.onDownload(new DownloadBar(call.console()).andThen(_ -> downloaded.set(true)));
         catalogue.install(wanted);
         // The install may have learnt its version.
-        Agent agent = catalogue.agents().stream()
-                .filter(listed -> listed.id().equals(wanted.id()))
-                .findFirst()
-                .orElse(wanted);
+        Stream<Agent> listed = catalogue.agents().stream();
+        Agent agent =
+                listed.filter(each -> each.id().equals(wanted.id())).findFirst().orElse(wanted);
         String program = agent.command().argv().getFirst();
-        String label =
-                agent.id() + agent.version().map(version -> " " + version).orElse("");
-        if (agent.packageCommand()
-                .filter(written -> written.argv().getFirst().equals(program))
-                .isPresent()) {
+        String label = agent.id() + agent.version().map(" "::concat).orElse("");
+        AgentCommand packaged = agent.packageCommand().orElse(null);
+        if (packaged != null && packaged.argv().getFirst().equals(program)) {
             done(call, agent, label + " runs through " + program + ", which fetches it at its first start.");
         } else {
             done(call, agent, label + (downloaded.get() ? " is installed: " : " is installed already: ") + program);

@@ -27,12 +27,10 @@ import org.jspecify.annotations.Nullable;
 public final class LoginCommand implements Subcommand {
     @Override
     public CommandSpec spec() {
-        return new CommandSpec(
-                "login",
-                "[ID] [--method ID] [-- COMMAND...]",
-                "Sign in to an agent",
-                "A key that you enter is kept in the keychain. Without a terminal, each answer is a line on stdin.\n",
-                Flag.union(SessionFlags.AGENT, Set.of(Flag.METHOD)));
+        String details =
+                "A key that you enter is kept in the keychain. Without a terminal, each answer is a line on stdin.\n";
+        Set<Flag> flags = Flag.union(SessionFlags.AGENT, Set.of(Flag.METHOD));
+        return new CommandSpec("login", "[ID] [--method ID] [-- COMMAND...]", "Sign in to an agent", details, flags);
     }
 
     @Override

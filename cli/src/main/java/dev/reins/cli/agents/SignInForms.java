@@ -46,9 +46,8 @@ record SignInForms(Console console, ConsoleInput input, SignInMessages messages)
     /** Null at the end of the input. */
     private @Nullable Json ask(Field field) {
         // Few agents mark a field as secret, so in a sign-in its name tells too.
-        boolean secret = field.secret()
-                || (field.type() instanceof Field.Text
-                        && (field.name() + " " + field.title()).matches("(?is).*(key|token|secret|pass).*"));
+        boolean soundsSecret = (field.name() + " " + field.title()).matches("(?is).*(key|token|secret|pass).*");
+        boolean secret = field.secret() || (field.type() instanceof Field.Text && soundsSecret);
         String fallback = field.defaultValue().hasValue() && !secret ? " [" + field.defaultValue() + "]" : "";
         while (true) {
             String line = input.ask(field.title() + hint(field.type()) + fallback, secret);
@@ -85,8 +84,7 @@ record SignInForms(Console console, ConsoleInput input, SignInMessages messages)
         } else if (field.type() instanceof Field.MultiSelect) {
             return line.equals(NONE) ? Json.array() : Json.of(List.of(line.split("\\s*,\\s*")));
         }
-        return field.type() instanceof Field.Toggle && line.matches("(?i)y|yes|n|no")
-                ? Json.of(line.matches("(?i)y.*"))
-                : Json.of(line);
+        boolean yesOrNo = field.type() instanceof Field.Toggle && line.matches("(?i)y|yes|n|no");
+        return yesOrNo ? Json.of(line.matches("(?i)y.*")) : Json.of(line);
     }
 }

@@ -43,9 +43,9 @@ record SignInPrompts(Console console, ConsoleInput input, SignInMessages message
                 return Optional.empty();
             }
             for (int i = 0; i < methods.size(); i++) {
-                if (line.equals(String.valueOf(i + 1))
-                        || line.equals(methods.get(i).id())) {
-                    return Optional.of(methods.get(i));
+                AuthMethod method = methods.get(i);
+                if (line.equals(String.valueOf(i + 1)) || line.equals(method.id())) {
+                    return Optional.of(method);
                 }
             }
         }
@@ -58,10 +58,9 @@ record SignInPrompts(Console console, ConsoleInput input, SignInMessages message
         }
         Map<String, String> values = new HashMap<>();
         for (AuthMethod.Variable variable : method.variables()) {
-            String label = variable.label().equals(variable.name())
-                    ? variable.name()
-                    : variable.label() + " (" + variable.name() + ")";
-            values.put(variable.name(), ask(label + (variable.optional() ? ", or nothing" : ""), variable.secret()));
+            String name = variable.name();
+            String label = variable.label().equals(name) ? name : variable.label() + " (" + name + ")";
+            values.put(name, ask(label + (variable.optional() ? ", or nothing" : ""), variable.secret()));
         }
         return values;
     }

@@ -11,6 +11,7 @@ import dev.reins.sessions.batch.JobStatus;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Predicate;
 
 /** Progress on stderr: a live table on a terminal, and otherwise a line when a job starts and when it ends. */
 final class BatchProgress implements AutoCloseable {
@@ -33,11 +34,10 @@ final class BatchProgress implements AutoCloseable {
 
     private void paint() {
         List<JobStatus> all = batch.rows();
-        List<JobStatus> shown = all.stream()
-                .filter(row ->
-                        all.size() <= MAX_ROWS || (row.phase() != JobStatus.JobPhase.WAITING && row.result() == null))
-                .limit(MAX_ROWS)
-                .toList();
+        Predicate<JobStatus> running = row -> row.phase() != JobStatus.JobPhase.WAITING && row.result() == null;
+        List<JobStatus> shown = all.size() <= MAX_ROWS
+                ? all
+                : all.stream().filter(running).limit(MAX_ROWS).toList();
         console.status(Console.Color.PLAIN, JobTable.table(shown) + JobTable.tally(all));
     }
 

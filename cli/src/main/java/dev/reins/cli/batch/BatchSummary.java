@@ -27,9 +27,8 @@ final class BatchSummary {
         }
         long declined = count(rows, row -> !row.field("declined").items().isEmpty());
         if (declined > 0) {
-            console.warning(
-                    "Requests were declined in " + declined + " of " + rows.size()
-                            + "; see `declined` in the results. A batch has nobody to ask, so only --approve and the rules grant any.");
+            console.warning("Requests were declined in " + declined + " of " + rows.size() + "; see `declined` in the"
+                    + " results. A batch has nobody to ask, so only --approve and the rules grant any.");
         }
         rows.stream()
                 .filter(row -> row.field("error").get("code").string("").equals("sign_in"))
@@ -51,13 +50,12 @@ final class BatchSummary {
         Table table = new Table().row("COMPARED", "SUCCEEDED", "CHECKS PASSED", "TIME", "COST", "CHANGES");
         for (List<JobStatus> own : byAgent.values()) {
             long checks = count(own, row -> row.job().check() != null);
-            table.row(
-                    JobTable.agent(own.getFirst()),
-                    count(own, row -> row.result() != null && row.result().succeeded()) + " of " + own.size(),
-                    checks == 0 ? "-" : count(own, row -> JobTable.check(row).equals("passed")) + " of " + checks,
-                    JobTable.time(own),
-                    JobTable.cost(own),
-                    JobTable.diff(own));
+            String succeeded =
+                    count(own, row -> row.result() != null && row.result().succeeded()) + " of " + own.size();
+            String passed =
+                    checks == 0 ? "-" : count(own, row -> JobTable.check(row).equals("passed")) + " of " + checks;
+            String agent = JobTable.agent(own.getFirst());
+            table.row(agent, succeeded, passed, JobTable.time(own), JobTable.cost(own), JobTable.diff(own));
         }
         return byAgent.isEmpty() ? "" : "\n" + table;
     }

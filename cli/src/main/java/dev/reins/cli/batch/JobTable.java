@@ -16,8 +16,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Formats a batch's jobs as a table. A cell that is given several jobs shows their sum. */
 final class JobTable {
@@ -96,10 +98,8 @@ final class JobTable {
     }
 
     private static int sum(List<Json> files, String key) {
-        return files.stream()
-                .mapToInt(
-                        file -> requireNonNullElse(file.get(key).integer(), 0L).intValue())
-                .sum();
+        Stream<Long> counts = files.stream().map(file -> file.get(key).integer());
+        return counts.filter(Objects::nonNull).mapToInt(Long::intValue).sum();
     }
 
     /** "3 succeeded, 1 working, 8 waiting" */

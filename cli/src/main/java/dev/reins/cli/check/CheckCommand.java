@@ -19,11 +19,13 @@ import dev.reins.client.transport.RemoteAgent;
 import dev.reins.diagnostics.check.CheckReport;
 import dev.reins.diagnostics.check.CheckTimeouts;
 import dev.reins.diagnostics.check.ProtocolCheck;
+import dev.reins.diagnostics.check.ProtocolCheck.CheckOptions;
 import dev.reins.diagnostics.check.Requirement;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class CheckCommand implements Subcommand {
     /** An agent from the catalogue may have to be fetched by uvx first. */
     private static final Duration COLD_START = Duration.ofMinutes(10);
+
+    private static final Set<Flag> OWN_FLAGS =
+            Set.of(Flag.LOCAL_WORKSPACE, Flag.CWD, Flag.TIMEOUT, Flag.IDLE_TIMEOUT, Flag.TRACE, Flag.JSON);
 
     @Override
     public CommandSpec spec() {
@@ -53,15 +58,7 @@ public final class CheckCommand implements Subcommand {
                 Exit codes: 0 no MUST is broken, 1 one is, 2 usage, 3 sign-in needed,
                 4 time-out, 130 interrupted.
                 """,
-                Flag.union(
-                        SessionFlags.AGENT,
-                        Set.of(
-                                Flag.LOCAL_WORKSPACE,
-                                Flag.CWD,
-                                Flag.TIMEOUT,
-                                Flag.IDLE_TIMEOUT,
-                                Flag.TRACE,
-                                Flag.JSON)));
+                Flag.union(SessionFlags.AGENT, OWN_FLAGS));
     }
 
     @Override
@@ -75,7 +72,7 @@ public final class CheckCommand implements Subcommand {
         Duration timeout = arguments.duration(Flag.TIMEOUT);
         call.workbench().catalogue().onDownload(new DownloadBar(console));
         SessionPlan plan = new Planner(call.workbench()).planAgentCall(SessionFlags.read(arguments));
-        ProtocolCheck.CheckOptions setup = options(arguments, plan);
+        CheckOptions setup = options(arguments, plan);
         AtomicInteger stopCode;
         CheckReport report;
         try (Trace trace = TraceFlag.open(call, console::warning)) {
@@ -111,19 +108,15 @@ public final class CheckCommand implements Subcommand {
         return report.signIn() != null ? ExitCode.SIGN_IN : ExitCode.OK;
     }
 
-    private static ProtocolCheck.CheckOptions options(Arguments arguments, SessionPlan plan) {
+    private static CheckOptions options(Arguments arguments, SessionPlan plan) {
         boolean remote = !plan.hasLocalWorkspace();
         if (plan.transport() instanceof RemoteAgent agent && agent.room() != null) {
             throw new UsageException("A check would disturb the others in a room. Leave the room out of the URL.");
         } else if (arguments.has(Flag.CWD) && !remote) {
             throw new UsageException("The check makes a scratch workspace. --cwd is only for a remote agent's folder.");
         }
-        return new ProtocolCheck.CheckOptions(
-                plan.transport(),
-                plan.spec().protocol(),
-                remote,
-                arguments.has(Flag.CWD) ? plan.cwd() : null,
-                timeouts(arguments, plan));
+        Path cwd = arguments.has(Flag.CWD) ? plan.cwd() : null;
+        return new CheckOptions(plan.transport(), plan.spec().protocol(), remote, cwd, timeouts(arguments, plan));
     }
 
     private static CheckTimeouts timeouts(Arguments arguments, SessionPlan plan) {
@@ -131,9 +124,8 @@ public final class CheckCommand implements Subcommand {
         if (idle != null) {
             return CheckTimeouts.of(idle);
         }
-        return plan.transport() instanceof Agent agent && agent.source() != Agent.Source.CUSTOM
-                ? CheckTimeouts.USUAL.withStart(COLD_START)
-                : CheckTimeouts.USUAL;
+        boolean mayDownload = plan.transport() instanceof Agent agent && agent.source() != Agent.Source.CUSTOM;
+        return mayDownload ? CheckTimeouts.USUAL.withStart(COLD_START) : CheckTimeouts.USUAL;
     }
 
     /** Shows the latest request on the status line, and passes everything on to the trace. */

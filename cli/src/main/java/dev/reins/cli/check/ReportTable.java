@@ -7,6 +7,7 @@ import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.diagnostics.check.CheckReport;
 import dev.reins.diagnostics.check.CheckReport.CheckResult;
+import dev.reins.diagnostics.check.Requirement;
 import dev.reins.diagnostics.check.Requirement.RequirementLevel;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +23,11 @@ final class ReportTable {
         console.data(oneLine(agent) + ", ACP v" + report.protocol() + "\n\n");
         Table table = new Table().row("RESULT", "LEVEL", "RULE", "THE AGENT");
         for (CheckReport.RequirementRow row : report.rows()) {
-            table.row(
-                    row.result() == CheckResult.BROKEN ? "BROKEN" : row.result().word(),
-                    row.level().name(),
-                    row.requirement().id(),
-                    row.requirement().text()
-                            + (row.result() == CheckResult.SKIPPED ? " (" + oneLine(row.detail()) + ")" : ""));
+            CheckResult result = row.result();
+            String why = result == CheckResult.SKIPPED ? " (" + oneLine(row.detail()) + ")" : "";
+            String word = result == CheckResult.BROKEN ? "BROKEN" : result.word();
+            Requirement rule = row.requirement();
+            table.row(word, row.level().name(), rule.id(), rule.text() + why);
         }
         table.toString().lines().forEach(line -> console.data(line + "\n", line.startsWith("BROKEN")));
         String gap = "\n";

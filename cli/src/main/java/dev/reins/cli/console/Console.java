@@ -83,12 +83,8 @@ public final class Console {
             java.io.Console console = System.console();
             terminals = console != null && console.isTerminal() ? "012" : "";
         }
-        return new Console(
-                System.in,
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                terminals,
-                env);
+        OutputStream out = new FileOutputStream(FileDescriptor.out);
+        return new Console(System.in, out, new FileOutputStream(FileDescriptor.err), terminals, env);
     }
 
     /** The secrets that this process knows. */

@@ -38,9 +38,8 @@ public final class SafeText {
     public static String label(String text, int length) {
         String line = text.strip();
         boolean cut = line.codePointCount(0, Math.min(line.length(), 2 * length + 2)) > length;
-        return (cut ? line.substring(0, line.offsetByCodePoints(0, length - 1)) + "…" : line)
-                .replace('\n', '⏎')
-                .replace('\t', ' ');
+        String shown = cut ? line.substring(0, line.offsetByCodePoints(0, length - 1)) + "…" : line;
+        return shown.replace('\n', '⏎').replace('\t', ' ');
     }
 
     private static String escaped(String text, IntPredicate unsafe) {

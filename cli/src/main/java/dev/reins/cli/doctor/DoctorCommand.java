@@ -45,11 +45,9 @@ public final class DoctorCommand implements Subcommand {
         boolean json = call.has(Flag.JSON);
         List<DoctorFinding> findings = new ArrayList<>();
         Consumer<DoctorFinding> report = found -> {
-            DoctorFinding finding = new DoctorFinding(
-                    found.check(),
-                    found.status(),
-                    console.masker().text(found.detail()),
-                    found.remedy() == null ? null : console.masker().text(found.remedy()));
+            String detail = console.masker().text(found.detail());
+            String remedy = found.remedy() == null ? null : console.masker().text(found.remedy());
+            DoctorFinding finding = new DoctorFinding(found.check(), found.status(), detail, remedy);
             findings.add(finding);
             if (!json) {
                 print(finding, console);
@@ -65,9 +63,8 @@ public final class DoctorCommand implements Subcommand {
         if (json) {
             console.data(ModelJson.of(findings));
         }
-        return findings.stream().anyMatch(finding -> finding.status() == DoctorFinding.FindingStatus.FAULT)
-                ? ExitCode.FAILURE
-                : ExitCode.OK;
+        boolean faulty = findings.stream().anyMatch(finding -> finding.status() == DoctorFinding.FindingStatus.FAULT);
+        return faulty ? ExitCode.FAILURE : ExitCode.OK;
     }
 
     private static void print(DoctorFinding finding, Console console) {

@@ -68,12 +68,11 @@ final class FramePrinter implements Consumer<Traffic>, AutoCloseable {
 
     private void json(RecordedFrame frame) {
         Json description = frame.description();
-        console.data(
-                switch (frame.kind()) {
-                    case NOISE, STDERR -> description.with("text", frame.text());
-                    case EVENT -> description.with("event", frame.json());
-                    default -> description.with("message", frame.json());
-                });
+        switch (frame.kind()) {
+            case NOISE, STDERR -> console.data(description.with("text", frame.text()));
+            case EVENT -> console.data(description.with("event", frame.json()));
+            default -> console.data(description.with("message", frame.json()));
+        }
     }
 
     private void text(RecordedFrame frame) {

@@ -43,10 +43,8 @@ sealed interface InspectTarget {
         }
         History history = call.history();
         SavedSession saved = history.find(session);
-        return new RecordedFile(
-                saved.shortId() + " · " + saved.agent() + (saved.title().isEmpty() ? "" : " · " + saved.title()),
-                history.journal(saved.id()),
-                () -> history.unlessOpen(saved, () -> true) == null);
+        String name = saved.shortId() + " · " + saved.agent() + (saved.title().isEmpty() ? "" : " · " + saved.title());
+        return new RecordedFile(name, history.journal(saved.id()), () -> history.unlessOpen(saved, () -> true) == null);
     }
 
     private static void requireOneRecording(Arguments arguments) {

@@ -7,6 +7,7 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
+import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.bridge.StdioBridge;
 import dev.reins.store.input.UsageException;
 import java.io.FileDescriptor;
@@ -20,12 +21,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class ConnectCommand implements Subcommand {
     @Override
     public CommandSpec spec() {
-        return new CommandSpec(
-                "connect",
-                "[FLAGS] URL",
-                "Put a remote agent or a room on stdin and stdout, for any editor",
-                "Give an editor this command as its agent. A hub's token goes in REINS_TOKEN.\n",
-                RemoteFlags.FLAGS);
+        String summary = "Put a remote agent or a room on stdin and stdout, for any editor";
+        String details = "Give an editor this command as its agent. A hub's token goes in REINS_TOKEN.\n";
+        return new CommandSpec("connect", "[FLAGS] URL", summary, details, RemoteFlags.FLAGS);
     }
 
     @Override
@@ -36,10 +34,8 @@ public final class ConnectCommand implements Subcommand {
         if (urls.size() != 1 || arguments.agentCommand() != null) {
             throw new UsageException("Name one URL, as in `reins connect ws://127.0.0.1:8765/acp --room demo`.");
         }
-        StdioBridge bridge = new StdioBridge(
-                RemoteFlags.agent(call, urls.getFirst()),
-                new FileOutputStream(FileDescriptor.out),
-                call.console()::note);
+        RemoteAgent agent = RemoteFlags.agent(call, urls.getFirst());
+        StdioBridge bridge = new StdioBridge(agent, new FileOutputStream(FileDescriptor.out), call.console()::note);
         AtomicInteger code = Signals.onFirstStop(bridge::stop);
         bridge.run(new FileInputStream(FileDescriptor.in));
         return code.get();

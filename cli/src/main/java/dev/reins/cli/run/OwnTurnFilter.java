@@ -15,11 +15,11 @@ final class OwnTurnFilter implements Consumer<Event> {
 
     @Override
     public void accept(Event event) {
-        inPeersTurn |=
-                (event instanceof Event.RoomChanged changed && changed.room().driver() != null)
-                        || (event instanceof Event.EntryChanged entry
-                                && entry.entry() instanceof Entry.Message message
-                                && message.author() != null);
+        if (event instanceof Event.RoomChanged changed) {
+            inPeersTurn |= changed.room().driver() != null;
+        } else if (event instanceof Event.EntryChanged changed && changed.entry() instanceof Entry.Message message) {
+            inPeersTurn |= message.author() != null;
+        }
         if (!inPeersTurn || event instanceof Event.RoomChanged || !(event instanceof Event.InSession)) {
             listener.accept(event);
         }

@@ -134,8 +134,7 @@ final class PipedInput {
         } else if (text.indexOf('\uFFFD') >= 0) {
             console.warning("Not all of stdin is UTF-8. The agent gets \uFFFD in place of the bytes that are not.");
         }
-        return text.substring(text.startsWith("\uFEFF") ? 1 : 0)
-                .replace("\r\n", "\n")
-                .stripTrailing();
+        String withoutMark = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        return withoutMark.replace("\r\n", "\n").stripTrailing();
     }
 }

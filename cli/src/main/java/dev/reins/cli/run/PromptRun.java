@@ -27,6 +27,7 @@ import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,16 +80,14 @@ final class PromptRun {
                 .orElse(null);
         OpenSession open = controller.opened();
         SessionState state = open == null ? null : open.session().state();
-        boolean inRoom = open != null
-                && transport instanceof RemoteAgent
-                && open.session().room().isPresent();
+        boolean remote = transport instanceof RemoteAgent;
+        boolean inRoom = remote && open != null && open.session().room().isPresent();
         TurnResult result = inRoom ? ownResult : turn.prompted() && state != null ? state.lastTurn() : null;
         String agent = request.plan().agentName(controller.process().agent());
         RunResult outcome = new RunResult(agent, open, state, result, stop, client.stderrTail(), null);
         boolean endedByAgent = stop == null || stop.exitCode() == ExitCode.OTHER_STOP;
-        return endedByAgent && wasBlocked(outcome)
-                ? outcome.stoppedBy(new RunFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE))
-                : outcome;
+        boolean blocked = endedByAgent && wasBlocked(outcome);
+        return blocked ? outcome.stoppedBy(new RunFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE)) : outcome;
     }
 
     private boolean wasBlocked(RunResult outcome) {
@@ -161,9 +160,8 @@ final class PromptRun {
             promptedAt = Instant.now();
             StopReason reason =
                     controller.prompts().runTurn(prompt, turn.ending()).stopReason();
-            return reason.equals(StopReason.END_TURN)
-                    ? null
-                    : new RunFailure(ExitCode.OTHER_STOP, StopReasonText.of(reason));
+            boolean finished = reason.equals(StopReason.END_TURN);
+            return finished ? null : new RunFailure(ExitCode.OTHER_STOP, StopReasonText.of(reason));
         } catch (AcpException e) {
             return explain(e);
         } catch (UsageException | IllegalArgumentException mistake) {
@@ -179,8 +177,8 @@ final class PromptRun {
         if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
             List<String> variables = transport instanceof Agent known ? known.variables() : List.of();
             List<AuthMethod> methods = agent == null ? List.of() : agent.authMethods();
-            next = "\n"
-                    + SignInAdvice.of(request.arguments(), request.plan().spec().agent(), methods)
+            AgentIdentity identity = request.plan().spec().agent();
+            next = "\n" + SignInAdvice.of(request.arguments(), identity, methods)
                     + (variables.isEmpty() ? "" : "\nIt reads: " + String.join(", ", variables));
         } else if (failure instanceof AgentGoneException && agent == null && !(transport instanceof RemoteAgent)) {
             next =

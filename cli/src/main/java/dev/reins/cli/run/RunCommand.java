@@ -108,9 +108,8 @@ public final class RunCommand implements Subcommand {
         if (first) {
             LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
         }
-        CompletableFuture.runAsync(resources::save)
-                .completeOnTimeout(null, 1, TimeUnit.SECONDS)
-                .join();
+        CompletableFuture<Void> saving = CompletableFuture.runAsync(resources::save);
+        saving.completeOnTimeout(null, 1, TimeUnit.SECONDS).join();
         System.exit(code);
     }
 }

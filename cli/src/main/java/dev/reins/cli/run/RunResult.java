@@ -63,9 +63,8 @@ record RunResult(
 
     /** The object that {@code --format json} prints. */
     Json toJson(Masker masker) {
-        StopReason unsent = exitCode() == ExitCode.TIMEOUT || ExitCode.isSignal(exitCode())
-                ? StopReason.CANCELLED
-                : StopReason.ERROR;
+        boolean cutShort = exitCode() == ExitCode.TIMEOUT || ExitCode.isSignal(exitCode());
+        StopReason unsent = cutShort ? StopReason.CANCELLED : StopReason.ERROR;
         Changes changes = changes();
         return Json.object(
                 "session", Json.of(opened == null ? null : opened.savedId()),

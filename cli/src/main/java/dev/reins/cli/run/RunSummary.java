@@ -30,9 +30,8 @@ final class RunSummary {
         if (stop != null && ExitCode.isSignal(stop.exitCode())) {
             console.line(Console.Color.WARNING, "■", stop.reason());
         } else if (stop != null) {
-            boolean agentAtFault = lost == null
-                    && !List.of(ExitCode.USAGE, ExitCode.OTHER_STOP, ExitCode.DECLINED)
-                            .contains(stop.exitCode());
+            List<Integer> notTheAgents = List.of(ExitCode.USAGE, ExitCode.OTHER_STOP, ExitCode.DECLINED);
+            boolean agentAtFault = lost == null && !notTheAgents.contains(stop.exitCode());
             console.error(stop.reason() + (agentAtFault ? log : ""));
         }
         return outcome.exitCode();

@@ -66,11 +66,8 @@ final class AppLauncher {
         CountDownLatch stop = new CountDownLatch(1);
         Signals.onStop(_ -> stop.countDown());
         try (Hub hub = start(call, setup)) {
-            console.line(
-                    Console.Color.GOOD,
-                    "Serving",
-                    "the workspace at " + hub.pageUri() + "\nThe hub stops when its last window has closed and its"
-                            + " sessions are idle, or with Ctrl+C.");
+            String end = "The hub stops when its last window has closed and its sessions are idle, or with Ctrl+C.";
+            console.line(Console.Color.GOOD, "Serving", "the workspace at " + hub.pageUri() + "\n" + end);
             IdleShutdown shutdown = new IdleShutdown(message -> console.line(Console.Color.DIM, "hub:", message));
             Thread.ofPlatform().name("reins-window").daemon().start(() -> open(call, hub.pageAddress()));
             do {

@@ -85,10 +85,9 @@ final class AgentActions {
 
     void delete(String id) {
         SessionPlan plan = planner.planAgentCall(request.withSession(new SessionRef.ById(id)));
-        Optional<SavedSession> saved = perform(
-                plan,
-                session ->
-                        Optional.ofNullable(AgentSessions.delete(session.process(), session.plan(), call.history())));
+        OneShotAgentCall<Optional<SavedSession>> deletion =
+                session -> Optional.ofNullable(AgentSessions.delete(session.process(), session.plan(), call.history()));
+        Optional<SavedSession> saved = perform(plan, deletion);
         call.workbench().search().dropDeleted();
         String what = saved.map(session -> SessionTable.name(session) + " on the agent and here.")
                 .orElse("the session on the agent.");
@@ -104,8 +103,8 @@ final class AgentActions {
             throw new TimedOutException(e.reason() + " Raise --timeout to allow more.");
         } catch (AcpException e) {
             if (ExitCode.of(e) == ExitCode.SIGN_IN) {
-                call.console()
-                        .info(SignInAdvice.of(call.arguments(), plan.spec().agent(), List.of()));
+                String advice = SignInAdvice.of(call.arguments(), plan.spec().agent(), List.of());
+                call.console().info(advice);
             }
             throw e;
         }

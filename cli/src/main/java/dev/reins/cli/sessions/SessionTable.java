@@ -61,13 +61,12 @@ final class SessionTable {
                 .filter(session -> (all || !(session.archived() || session.empty())) && inPlace.test(session))
                 .limit(limit)
                 .toList();
-        if (shown.isEmpty() && unsaved.isEmpty() && !call.has(Flag.JSON)) {
-            console.note(
-                    saved.isEmpty()
-                            ? "No session is saved yet. `reins run` saves each one."
-                            : "No session to show. --all includes archived ones.");
-        } else {
+        if (!shown.isEmpty() || !unsaved.isEmpty() || call.has(Flag.JSON)) {
             print(shown, unsaved.stream().limit(limit - (long) shown.size()).toList());
+        } else if (saved.isEmpty()) {
+            console.note("No session is saved yet. `reins run` saves each one.");
+        } else {
+            console.note("No session to show. --all includes archived ones.");
         }
     }
 
@@ -89,12 +88,9 @@ final class SessionTable {
             table.row(cells(session, marks).toArray(String[]::new));
         }
         for (SessionSummary session : unsaved) {
-            table.row(
-                    cell(session.id(), 200),
-                    session.updatedAt() == null ? "" : TimeText.ago(session.updatedAt(), now),
-                    agent(agent),
-                    place(session.cwd()),
-                    "[not saved] " + cell(requireNonNullElse(session.title(), ""), 60));
+            String updated = session.updatedAt() == null ? "" : TimeText.ago(session.updatedAt(), now);
+            String title = "[not saved] " + cell(requireNonNullElse(session.title(), ""), 60);
+            table.row(cell(session.id(), 200), updated, agent(agent), place(session.cwd()), title);
         }
         console.data(table.toString());
     }
@@ -102,12 +98,8 @@ final class SessionTable {
     private List<String> cells(SavedSession session, String marks) {
         String updated = TimeText.ago(session.updatedAt(), now);
         String title = marks + cell(session.title(), 60);
-        return List.of(
-                session.shortId(),
-                updated,
-                agent(session.agent()),
-                place(session.header().cwd()),
-                title);
+        String workspace = place(session.header().cwd());
+        return List.of(session.shortId(), updated, agent(session.agent()), workspace, title);
     }
 
     private Json toJson(SessionSummary session, String agent) {

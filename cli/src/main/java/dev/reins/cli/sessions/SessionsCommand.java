@@ -32,13 +32,10 @@ public final class SessionsCommand implements Subcommand {
             actions.row("  " + action + " " + action.operands, action.summary);
             flags.addAll(action.flags);
         }
-        return new CommandSpec(
-                "sessions",
-                "[ACTION] [FLAGS] [-- COMMAND...]",
-                "List, search, export and tidy saved sessions",
-                "Actions:\n" + actions
-                        + "\nA unique start of an ID is enough. `reins run --session ID` goes on with a session.\n",
-                flags);
+        String summary = "List, search, export and tidy saved sessions";
+        String details = "Actions:\n" + actions
+                + "\nA unique start of an ID is enough. `reins run --session ID` goes on with a session.\n";
+        return new CommandSpec("sessions", "[ACTION] [FLAGS] [-- COMMAND...]", summary, details, flags);
     }
 
     @Override
@@ -125,12 +122,13 @@ public final class SessionsCommand implements Subcommand {
         if (call.has(Flag.JSON) || !pruning.deleted().isEmpty()) {
             new SessionTable(call).print(pruning.deleted(), List.of());
         }
-        int count = pruning.deleted().size();
-        console.info(
-                limits.maxBytes() == null && limits.retention() == null
-                        ? "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days."
-                        : (dryRun ? "Would delete " : "Deleted ") + count + (count == 1 ? " session" : " sessions")
-                                + " (" + size(pruning.freed()) + ").");
+        if (limits.maxBytes() == null && limits.retention() == null) {
+            console.info(
+                    "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days.");
+        } else {
+            String sessions = pruning.deleted().size() + (pruning.deleted().size() == 1 ? " session" : " sessions");
+            console.info((dryRun ? "Would delete " : "Deleted ") + sessions + " (" + size(pruning.freed()) + ").");
+        }
         if (pruning.excess() > 0) {
             console.warning(
                     "The pinned and open sessions are still " + size(pruning.excess()) + " over storage.max_size_gb.");

@@ -14,8 +14,9 @@ import dev.reins.store.settings.McpSettings;
 import dev.reins.store.settings.SettingsSchema;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins config}. It succeeds whatever the file holds, since it is how a person finds a file that is broken. */
@@ -44,12 +45,9 @@ public final class ConfigCommand implements Subcommand {
 
     @Override
     public CommandSpec spec() {
-        return new CommandSpec(
-                "config",
-                "",
-                "Show where the settings are, and an example",
-                "It reports mistakes in the settings file, and does not create or change it.\n",
-                Set.of(Flag.JSON));
+        String summary = "Show where the settings are, and an example";
+        String details = "It reports mistakes in the settings file, and does not create or change it.\n";
+        return new CommandSpec("config", "", summary, details, Set.of(Flag.JSON));
     }
 
     @Override
@@ -88,12 +86,13 @@ public final class ConfigCommand implements Subcommand {
 
     private static @Nullable String mistake(Invocation call) {
         try {
-            return call.workbench().settings().mcpServers().stream()
-                    .flatMap(server -> server instanceof McpSettings.RefusedServer entry
-                            ? Stream.of(entry.refusal())
-                            : Stream.empty())
-                    .reduce((some, more) -> some + "\n" + more)
-                    .orElse(null);
+            List<String> refusals = new ArrayList<>();
+            for (McpSettings server : call.workbench().settings().mcpServers()) {
+                if (server instanceof McpSettings.RefusedServer refused) {
+                    refusals.add(refused.refusal());
+                }
+            }
+            return refusals.isEmpty() ? null : String.join("\n", refusals);
         } catch (UsageException e) {
             return call.console().masker().text(e.getMessage());
         }

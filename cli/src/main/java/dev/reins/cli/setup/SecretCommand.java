@@ -56,13 +56,11 @@ public final class SecretCommand implements Subcommand {
             return ExitCode.OK;
         }
         call.arguments().allowOnly(Set.of(), "secret " + action);
-        if (operands.size() != 1
-                || operands.getFirst().contains("=")
-                || call.arguments().agentCommand() != null) {
-            throw new UsageException("`reins secret " + action + "` takes one name and nothing else."
-                    + (action.equals("set")
-                            ? " It asks for the value or reads it from stdin, since others can see a command line."
-                            : ""));
+        boolean oneName = operands.size() == 1 && !operands.getFirst().contains("=");
+        if (!oneName || call.arguments().agentCommand() != null) {
+            String refusal = "`reins secret " + action + "` takes one name and nothing else.";
+            String why = " It asks for the value or reads it from stdin, since others can see a command line.";
+            throw new UsageException(action.equals("set") ? refusal + why : refusal);
         }
         String name = Secrets.checked(operands.getFirst());
         Secrets secrets = call.workbench().secrets();

@@ -52,16 +52,18 @@ record TurnSelection(
     Ledger ledger(Ledgers ledgers) {
         Ledger ledger = ledgers.require(session);
         for (String path : paths) {
-            if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS)
-                    && ledger.turns().reversed().stream()
-                            .noneMatch(each -> ledger.changes(each.number()).files().stream()
-                                    .anyMatch(file -> SnapshotPaths.isNamed(file, List.of(path))))) {
-                throw new UsageException(
-                        "There is no file " + ChangeText.name(path)
-                                + " in the workspace or its snapshots. A turn is named with --turn, and a session with --session.");
+            if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS) && !wasChanged(path, ledger)) {
+                throw new UsageException("There is no file " + ChangeText.name(path) + " in the workspace or its"
+                        + " snapshots. A turn is named with --turn, and a session with --session.");
             }
         }
         return ledger;
+    }
+
+    private static boolean wasChanged(String path, Ledger ledger) {
+        return ledger.turns().reversed().stream()
+                .flatMap(turn -> ledger.changes(turn.number()).files().stream())
+                .anyMatch(file -> SnapshotPaths.isNamed(file, List.of(path)));
     }
 
     private static SavedSession session(Invocation call) {

@@ -44,10 +44,8 @@ public final class TeeCommand implements Subcommand {
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         List<String> argv = arguments.agentCommand();
-        if (argv == null
-                || argv.isEmpty()
-                || argv.getFirst().isBlank()
-                || !arguments.words().isEmpty()) {
+        List<String> words = arguments.words();
+        if (argv == null || argv.isEmpty() || argv.getFirst().isBlank() || !words.isEmpty()) {
             throw new UsageException(
                     "Put the agent's command after --, as in `reins tee --trace acp.jsonl -- opencode acp`.");
         }

@@ -80,10 +80,8 @@ public final class WorktreeCommand implements Subcommand {
             List<String> ids = own.stream().map(SavedSession::id).toList();
             items.add(known.toJson().with("unmerged", ModelJson.of(work)).with("sessions", ids));
             String size = work == null ? "unknown" : WorktreeText.size(work);
-            String latest = own.isEmpty()
-                    ? ""
-                    : own.getFirst().shortId() + " "
-                            + SafeText.label(own.getFirst().title(), 50);
+            SavedSession last = own.isEmpty() ? null : own.getFirst();
+            String latest = last == null ? "" : last.shortId() + " " + SafeText.label(last.title(), 50);
             table.row(known.id(), size, known.tree().origin().toString(), latest);
         }
         if (call.has(Flag.JSON)) {

@@ -61,9 +61,9 @@ public final class WorktreeFlag implements AutoCloseable {
         dropIfUnused();
         if (worktree != null && call.console().shows(LogLevel.WARNING)) {
             String id = worktree.id();
-            call.console()
-                    .info("The work is in the worktree " + worktree.tree().path() + ".\n  `reins worktree merge " + id
-                            + "` brings it back, and `reins worktree drop " + id + "` removes it.");
+            String next = "`reins worktree merge " + id + "` brings it back, and `reins worktree drop " + id
+                    + "` removes it.";
+            call.console().info("The work is in the worktree " + worktree.tree().path() + ".\n  " + next);
         }
     }
 }

@@ -10,7 +10,10 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.desktop.SystemBrowser;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.ChoiceDialog;
 import dev.reins.terminal.dialog.Dialog;
@@ -98,6 +101,14 @@ public final class Chat implements AutoCloseable {
         return host;
     }
 
+    public ProcessEnvironment environment() {
+        return workbench.environment();
+    }
+
+    public SessionPlan plan(SessionRequest request) {
+        return new Planner(workbench).plan(request);
+    }
+
     public Screen screen() {
         return screen;
     }
@@ -143,7 +154,7 @@ public final class Chat implements AutoCloseable {
     }
 
     Path home() {
-        return workbench.environment().userHome();
+        return environment().userHome();
     }
 
     /** A path as people write it. */
@@ -201,20 +212,16 @@ public final class Chat implements AutoCloseable {
     }
 
     void leave(Tab tab) {
-        unprinted.addAll(
-                tabs.all().contains(tab)
-                        ? tab.transcript.takeBatch(screen.width())
-                        : tab.transcript.takeFinished(screen.width()));
+        int width = screen.width();
+        unprinted.addAll(tabs.has(tab) ? tab.transcript.takeBatch(width) : tab.transcript.takeFinished(width));
     }
 
     /** Says which session follows. It goes ahead of what that has finished in the background. */
     void printHeading(Tab tab) {
         Room room = tab.room();
-        String where = room != null && room.cwd() != null
-                ? room.cwd()
-                : tab.plan == null || tab.plan.hasLocalWorkspace()
-                        ? displayPath(tab.workspace())
-                        : tab.workspace().toString();
+        boolean local = tab.plan == null || tab.plan.hasLocalWorkspace();
+        String folder = local ? displayPath(tab.workspace()) : tab.workspace().toString();
+        String where = room != null && room.cwd() != null ? room.cwd() : folder;
         String server = tab.plan != null && tab.plan.transport() instanceof RemoteAgent remote ? " · " + remote : "";
         Line line =
                 Line.of("◆ ", Style.ACCENT).plus(tab.agentName, Style.STRONG).plus(server + " · " + where, Style.MUTED);
@@ -229,7 +236,7 @@ public final class Chat implements AutoCloseable {
     }
 
     public void print(Tab tab, List<Line> lines) {
-        (tabs.all().contains(tab) ? tab : tab()).transcript.note(lines);
+        (tabs.has(tab) ? tab : tab()).transcript.note(lines);
     }
 
     public void note(String text) {
@@ -256,10 +263,8 @@ public final class Chat implements AutoCloseable {
         List<Line> rows = new ArrayList<>();
         for (Line line : lines(text, tone.textStyle)) {
             Line margin = Line.of("  ");
-            rows.addAll(line.wrap(
-                    Math.min(MarkdownStream.MAX_PROSE_CELLS, width()),
-                    rows.isEmpty() ? Line.of(tone.mark, tone.markStyle) : margin,
-                    margin));
+            Line lead = rows.isEmpty() ? Line.of(tone.mark, tone.markStyle) : margin;
+            rows.addAll(line.wrap(Math.min(MarkdownStream.MAX_PROSE_CELLS, width()), lead, margin));
         }
         if (!rows.isEmpty()) {
             print(tab, rows);
@@ -282,7 +287,7 @@ public final class Chat implements AutoCloseable {
     void browse(String url) {
         say(NoteTone.QUIET, "Opening this address in your browser:");
         print(tab(), List.of(Line.of(url)));
-        loop.job(() -> SystemBrowser.open(url, workbench.environment().env()), () -> {});
+        loop.job(() -> SystemBrowser.open(url, environment().env()), () -> {});
     }
 
     /** Does work beside the loop that has to be done before Reins ends. */

@@ -11,7 +11,7 @@ import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.host.SessionProblem;
 import dev.reins.terminal.text.Cells;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 
 /** Tells the user what went wrong, and keeps the whole of the last error for {@code /logs}. */
 public final class FailureReporter {
@@ -50,11 +50,9 @@ public final class FailureReporter {
     void report(RuntimeException failure) {
         last = FailureText.details(failure);
         count++;
-        chat.say(
-                Chat.NoteTone.BAD,
-                FailureText.isExpected(failure)
-                        ? FailureText.of(failure)
-                        : "Reins has a fault. Please report what /logs shows.");
+        boolean expected = FailureText.isExpected(failure);
+        String text = expected ? FailureText.of(failure) : "Reins has a fault. Please report what /logs shows.";
+        chat.say(Chat.NoteTone.BAD, text);
         if (failure instanceof AgentGoneException || failure instanceof TimedOutException) {
             chat.note(stderr(chat.tab()));
         }
@@ -71,10 +69,8 @@ public final class FailureReporter {
                 chat.note(tab, (facts(problem.agentError()) + "\n" + stderr(tab)).strip());
             }
             case SIGN_IN_NEEDED -> {
-                chat.say(
-                        tab,
-                        Chat.NoteTone.WARNING,
-                        tab.phase().isOpen() ? "" : "The agent needs a sign-in. " + problem.text());
+                String text = tab.phase().isOpen() ? "" : "The agent needs a sign-in. " + problem.text();
+                chat.say(tab, Chat.NoteTone.WARNING, text);
                 chat.signIns().offer(tab);
             }
             default -> {
@@ -111,10 +107,8 @@ public final class FailureReporter {
     /** A turn that failed is told of as a problem, unless it has been sent again. */
     void turnEnded(Tab tab, TurnResult result) {
         boolean own = !tab.stopping && (tab.room() == null || tab.prompted);
-        if (exitCode == 0
-                && own
-                && !List.of(StopReason.END_TURN, StopReason.ERROR, StopReason.UNKNOWN)
-                        .contains(result.stopReason())) {
+        List<StopReason> usual = List.of(StopReason.END_TURN, StopReason.ERROR, StopReason.UNKNOWN);
+        if (exitCode == 0 && own && !usual.contains(result.stopReason())) {
             exitCode = OTHER_STOP;
         }
     }
@@ -139,18 +133,13 @@ public final class FailureReporter {
     /** The last lines, each once, without those that went with an earlier failure. */
     private String stderr(Tab tab) {
         String all = tab.stderr();
-        List<String> lines = all.substring(all.startsWith(tab.reportedStderr) ? tab.reportedStderr.length() : 0)
-                .lines()
-                .filter(line -> !line.isBlank())
-                .toList();
+        String fresh = all.substring(all.startsWith(tab.reportedStderr) ? tab.reportedStderr.length() : 0);
+        List<String> lines = fresh.lines().filter(line -> !line.isBlank()).toList();
         tab.reportedStderr = all;
-        return lines.isEmpty()
-                ? ""
-                : lines.stream()
-                        .skip(Math.max(0, lines.size() - STDERR_LINES))
-                        .distinct()
-                        .map(line -> cut(line, STDERR_CELLS))
-                        .collect(Collectors.joining("\n", "The end of its stderr (/logs has more):\n", ""));
+        StringJoiner tail = new StringJoiner("\n", "The end of its stderr (/logs has more):\n", "").setEmptyValue("");
+        List<String> last = lines.subList(Math.max(0, lines.size() - STDERR_LINES), lines.size());
+        last.stream().distinct().forEach(line -> tail.add(cut(line, STDERR_CELLS)));
+        return tail.toString();
     }
 
     /** Masks first, since half a secret would not be recognised. */

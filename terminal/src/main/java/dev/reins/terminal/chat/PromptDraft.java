@@ -34,7 +34,7 @@ public final class PromptDraft {
     PromptDraft(Chat chat) {
         this.chat = chat;
         this.listed = () -> chat.loop().post(chat.dialogs()::refresh);
-        this.history = new PromptHistory(chat.workbench().environment());
+        this.history = new PromptHistory(chat.environment());
         this.composer = new Composer(history.load());
     }
 
@@ -61,7 +61,7 @@ public final class PromptDraft {
 
     /** The workspace's files, which are listed when they are first wanted and again after each turn. */
     public FileIndex files() {
-        return files.computeIfAbsent(chat.tabs().shown().workspace(), workspace -> {
+        return files.computeIfAbsent(chat.tab().workspace(), workspace -> {
             FileIndex index = new FileIndex(workspace);
             index.refresh(listed);
             return index;
@@ -69,9 +69,8 @@ public final class PromptDraft {
     }
 
     public List<MenuItem<String>> suggestFiles(String typed) {
-        return files().find(typed, MAX_SUGGESTED_FILES).stream()
-                .map(path -> MenuItem.of(path, ""))
-                .toList();
+        List<String> paths = files().find(typed, MAX_SUGGESTED_FILES);
+        return paths.stream().map(path -> MenuItem.of(path, "")).toList();
     }
 
     public void filesChanged() {
@@ -80,16 +79,13 @@ public final class PromptDraft {
 
     /** The file or folder that a person means, as typed, dropped or pasted. */
     public @Nullable Path path(String typed) {
-        return Mentions.path(typed, chat.tabs().shown().workspace(), chat.home());
+        return Mentions.path(typed, chat.tab().workspace(), chat.home());
     }
 
     /** Attaches the picture that a text names, if that is all that it does. */
     public boolean attachPicture(String text) {
-        Path path = text.length() < 4096
-                        && !text().startsWith("/attach")
-                        && text.matches("(?is).*/.*\\.(png|jpe?g|gif|webp)['\"]?\\s*")
-                ? path(text)
-                : null;
+        boolean mayAttach = text.length() < 4096 && !text().startsWith("/attach");
+        Path path = mayAttach && text.matches("(?is).*/.*\\.(png|jpe?g|gif|webp)['\"]?\\s*") ? path(text) : null;
         if (path != null) {
             attachments.add(PromptParts.file(path));
         }
@@ -131,7 +127,7 @@ public final class PromptDraft {
     /** Puts a waiting prompt in the composer. Nothing goes out until that ends. */
     public void edit(Submission entry) {
         stopEditing();
-        Tab tab = chat.tabs().shown();
+        Tab tab = chat.tab();
         tab.command(session -> session.prompts().pause(true));
         editing = new QueueEdit(tab, entry, text());
         set(entry.prompt().text());

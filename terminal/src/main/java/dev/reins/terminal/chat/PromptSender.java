@@ -5,14 +5,10 @@ import dev.reins.client.model.Submission;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.store.history.Sender;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Gives the user's prompts, and their commands to stop and to go on, to the controller of the session that is shown. */
-public final class PromptSender {
-    private final Chat chat;
-
-    PromptSender(Chat chat) {
-        this.chat = chat;
-    }
+public record PromptSender(Chat chat) {
 
     /** False if there is no agent yet. The user is then asked for one, and the draft is sent once they have chosen. */
     boolean send(Prompt prompt, boolean steer) {
@@ -32,18 +28,15 @@ public final class PromptSender {
     /** Stops the turn, or takes back the prompts that wait for the agent to start. Tells whether there was anything to stop. */
     public boolean stop() {
         Tab tab = chat.tab();
-        List<Submission> queued = tab.waiting().stream()
-                .filter(each -> each.state() == Submission.State.QUEUED)
-                .toList();
+        List<Submission> queued = tab.queued();
         if (tab.isBusy() || (tab.phase().isOpen() && !queued.isEmpty())) {
             tab.stopping = tab.isBusy();
             tab.command(SessionController::stop);
             return true;
         } else if (!queued.isEmpty()) {
-            chat.draft()
-                    .takeBack(queued.stream()
-                            .filter(each -> tab.controller().prompts().remove(each.id()))
-                            .toList());
+            var prompts = tab.controller().prompts();
+            Stream<Submission> withdrawn = queued.stream().filter(each -> prompts.remove(each.id()));
+            chat.draft().takeBack(withdrawn.toList());
             tab.refresh();
             return true;
         }

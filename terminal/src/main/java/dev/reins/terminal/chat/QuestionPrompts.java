@@ -13,6 +13,7 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.home.ProjectRoot;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.QuestionDialogs;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -20,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The agents' open questions, the dialog of each, and what an answer sets off. */
@@ -40,10 +43,10 @@ public final class QuestionPrompts {
         if (!before.containsAll(tab.questions())) {
             chat.alert(tab, "Your answer is needed");
         }
-        dialogs.keySet()
-                .removeIf(question -> chat.tabs().all().stream()
-                        .flatMap(each -> each.questions().stream())
-                        .noneMatch(open -> isSame(open, question)));
+        // By identity, since two agents can ask equal questions.
+        Set<Question> open = Collections.newSetFromMap(new IdentityHashMap<>());
+        chat.tabs().all().forEach(each -> open.addAll(each.questions()));
+        dialogs.keySet().removeIf(question -> !open.contains(question));
     }
 
     /** A question that a person has answered, and not here, was answered in another window. */
@@ -62,30 +65,23 @@ public final class QuestionPrompts {
         }
     }
 
-    @SuppressWarnings("ReferenceEquality") // Two agents can ask equal questions.
-    private static boolean isSame(Question one, Question other) {
-        return one == other;
-    }
-
     /** The dialog of the oldest question of the session that is shown. */
     @Nullable
     Dialog dialog() {
         Tab tab = chat.tabs().shown();
         for (Question question : tab.questions()) {
-            Dialog dialog = dialogs.computeIfAbsent(
-                    question,
-                    _ -> QuestionDialogs.of(
-                            question,
-                            tab.agentName,
-                            tab.workspace(),
-                            offerFor(tab, question),
-                            answer -> answer(tab, question, answer),
-                            chat::browse));
+            Dialog dialog = dialogs.computeIfAbsent(question, _ -> dialogFor(tab, question));
             if (!dialog.isDone()) {
                 return dialog;
             }
         }
         return null;
+    }
+
+    private Dialog dialogFor(Tab tab, Question question) {
+        Consumer<Answer> reply = answer -> answer(tab, question, answer);
+        return QuestionDialogs.of(
+                question, tab.agentName, tab.workspace(), offerFor(tab, question), reply, chat::browse);
     }
 
     private QuestionDialogs.SavableRules offerFor(Tab tab, Question question) {
@@ -94,30 +90,24 @@ public final class QuestionPrompts {
             return QuestionDialogs.SavableRules.NONE;
         }
         SessionController session = tab.controller();
-        String file = chat.displayPath(chat.workbench().environment().settingsFile());
-        return new QuestionDialogs.SavableRules(
-                session.approvals().suggestRules(question),
-                scope -> "It is saved in " + file + ", and holds for "
-                        + session.approvals().ruleReach(scope)
-                        + (scope == RuleScope.PROJECT
-                                ? ", " + chat.displayPath(ProjectRoot.of(plan.cwd(), chat.home()))
-                                : "")
-                        + ".",
-                (rule, scope) -> {
-                    answer(
-                            tab,
-                            request,
-                            Answer.choose(
-                                    request.only(Question.Option.ALLOW_ONCE).orElseThrow()));
-                    saveRule(tab, rule, scope);
-                });
+        String file = chat.displayPath(chat.environment().settingsFile());
+        Function<RuleScope, String> place = scope -> {
+            Path root = scope == RuleScope.PROJECT ? ProjectRoot.of(plan.cwd(), chat.home()) : null;
+            String reach = session.approvals().ruleReach(scope) + (root == null ? "" : ", " + chat.displayPath(root));
+            return "It is saved in " + file + ", and holds for " + reach + ".";
+        };
+        return new QuestionDialogs.SavableRules(session.approvals().suggestRules(question), place, (rule, scope) -> {
+            Question.Option once = request.only(Question.Option.ALLOW_ONCE).orElseThrow();
+            answer(tab, request, Answer.choose(once));
+            saveRule(tab, rule, scope);
+        });
     }
 
     public void saveRule(Tab tab, Rule rule, RuleScope scope) {
-        SessionController session = tab.controller();
+        var approvals = tab.controller().approvals();
         chat.await(
-                session.approvals().saveRule(rule, scope),
-                () -> chat.success(tab, "Saved for " + session.approvals().ruleReach(scope) + ": " + rule));
+                approvals.saveRule(rule, scope),
+                () -> chat.success(tab, "Saved for " + approvals.ruleReach(scope) + ": " + rule));
     }
 
     private void answer(Tab tab, Question question, Answer answer) {

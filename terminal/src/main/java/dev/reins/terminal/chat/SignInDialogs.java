@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** The chat's part in a sign-in: choosing a method, entering variables, and lending the terminal. */
 public final class SignInDialogs {
@@ -39,19 +40,17 @@ public final class SignInDialogs {
 
     public List<MenuItem<String>> methods(Tab tab) {
         AgentInfo agent = tab.agent();
-        return (agent == null ? List.<AuthMethod>of() : agent.authMethods())
-                .stream()
-                        .filter(method -> method instanceof AuthMethod.Managed
-                                || !(method instanceof AuthMethod.Unknown || tab.isRemote()))
-                        .map(method -> new MenuItem<>(method.id(), method.name(), method.id()))
-                        .toList();
+        List<AuthMethod> offered = agent == null ? List.of() : agent.authMethods();
+        return offered.stream()
+                .filter(method ->
+                        tab.isRemote() ? method instanceof AuthMethod.Managed : !(method instanceof AuthMethod.Unknown))
+                .map(method -> new MenuItem<>(method.id(), method.name(), method.id()))
+                .toList();
     }
 
     public Dialog picker(Tab tab) {
-        return new Picker<>(
-                        "Sign in to " + tab.agentName,
-                        methods(tab),
-                        id -> tab.command(session -> session.signIn().begin(id)))
+        Consumer<String> begin = id -> tab.command(session -> session.signIn().begin(id));
+        return new Picker<>("Sign in to " + tab.agentName, methods(tab), begin)
                 .onLeave(() -> chat.note(tab, "/auth signs in."));
     }
 

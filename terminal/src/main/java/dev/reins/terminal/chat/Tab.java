@@ -143,10 +143,7 @@ public final class Tab {
     /** The controller of a session that has been opened. Otherwise it throws a {@link UsageException}. */
     public SessionController session() {
         if (!isOpen()) {
-            throw new UsageException(
-                    phase() == Phase.STARTING
-                            ? "The agent is still starting."
-                            : "No session is open. Send a prompt, or choose an agent with /agents.");
+            throw notReady("No session is open. Send a prompt, or choose an agent with /agents.");
         }
         return controller();
     }
@@ -166,6 +163,11 @@ public final class Tab {
         return status == null ? null : status.agent();
     }
 
+    boolean isInRoomOf(SessionPlan other) {
+        AgentIdentity agent = other.spec().agent();
+        return room() != null && plan != null && plan.spec().agent().equals(agent);
+    }
+
     boolean isRemote() {
         return plan != null && plan.transport() instanceof RemoteAgent;
     }
@@ -178,6 +180,11 @@ public final class Tab {
         return !questions().isEmpty();
     }
 
+    /** Refuses a command for the reason given, unless the agent is only still starting. */
+    public UsageException notReady(String reason) {
+        return new UsageException(phase() == Phase.STARTING ? "The agent is still starting." : reason);
+    }
+
     public SessionStatus.@Nullable SignInState signIn() {
         return status == null ? null : status.signIn();
     }
@@ -188,9 +195,8 @@ public final class Tab {
 
     /** The name of its approval mode. */
     public String approval() {
-        return status != null
-                ? status.approval()
-                : plan == null ? "ask" : plan.spec().approve();
+        String planned = plan == null ? "ask" : plan.spec().approve();
+        return status != null ? status.approval() : planned;
     }
 
     /** A request for another session like this one. */
@@ -326,5 +332,12 @@ public final class Tab {
 
     public List<Submission> waiting() {
         return status == null ? List.of() : status.waiting();
+    }
+
+    /** Those of the waiting prompts that go out by themselves. */
+    public List<Submission> queued() {
+        return waiting().stream()
+                .filter(each -> each.state() == Submission.State.QUEUED)
+                .toList();
     }
 }

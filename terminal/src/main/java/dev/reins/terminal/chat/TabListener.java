@@ -3,15 +3,18 @@ package dev.reins.terminal.chat;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.model.Activity;
+import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.PermissionRecord;
+import dev.reins.store.history.SavedSession;
 import dev.reins.terminal.text.Line;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 
 /** Brings what a session's controller tells onto the chat's loop, and shows it in the session's tab. */
 final class TabListener implements SessionController.Listener {
@@ -27,7 +30,7 @@ final class TabListener implements SessionController.Listener {
     /** The loop sees the status as it is by then. Nothing is shown of a tab that has been closed. */
     private void post(Runnable action) {
         chat.loop().post(() -> {
-            if (chat.tabs().all().contains(tab)) {
+            if (chat.tabs().has(tab)) {
                 tab.refresh();
                 action.run();
             }
@@ -50,10 +53,7 @@ final class TabListener implements SessionController.Listener {
         post(() -> {
             SessionPlan plan = requireNonNull(tab.plan);
             tab.transcript.recall(decisions);
-            if (plan.saved() != null
-                    && plan.resumes() == null
-                    && chat.tabs().all().stream()
-                            .anyMatch(other -> plan.saved().id().equals(other.savedId()))) {
+            if (plan.saved() != null && plan.resumes() == null && chat.tabs().showing(plan.saved()) != null) {
                 skip(inherited);
             }
             if (tab.equals(chat.tab())) {
@@ -65,16 +65,9 @@ final class TabListener implements SessionController.Listener {
     /** The turns before a fork are on the screen already. */
     private void skip(int entries) {
         SessionState state = tab.session().state();
+        List<Entry> skipped = state.entries().stream().limit(entries).toList();
         tab.transcript.sync(new SessionState(
-                state.id(),
-                null,
-                Activity.IDLE,
-                state.entries().stream().limit(entries).toList(),
-                List.of(),
-                List.of(),
-                null,
-                null,
-                state.subagents()));
+                state.id(), null, Activity.IDLE, skipped, List.of(), List.of(), null, null, state.subagents()));
         tab.transcript.finishAll();
         tab.transcript.takeFinished(Integer.MAX_VALUE / 2);
     }
@@ -128,10 +121,7 @@ final class TabListener implements SessionController.Listener {
 
     /** The history knows whether the user's title or the agent's counts. */
     private void retitle() {
-        chat.loop()
-                .job(
-                        tab.session()::saved,
-                        saved -> tab.rename(saved.title().isEmpty() ? tab.title() : saved.title()),
-                        _ -> {});
+        Consumer<SavedSession> rename = saved -> tab.rename(saved.title().isEmpty() ? tab.title() : saved.title());
+        chat.loop().job(tab.session()::saved, rename, _ -> {});
     }
 }

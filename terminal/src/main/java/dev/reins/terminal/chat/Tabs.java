@@ -4,16 +4,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Share;
+import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The chat's sessions: it adds them to the host, shows what their controllers tell, and closes them. One is shown at a time. */
 public final class Tabs {
@@ -35,16 +37,25 @@ public final class Tabs {
         return Collections.unmodifiableList(all);
     }
 
+    public boolean has(Tab tab) {
+        return all.contains(tab);
+    }
+
+    public @Nullable Tab find(Predicate<Tab> test) {
+        return all.stream().filter(test).findFirst().orElse(null);
+    }
+
+    /** The tab in which a saved session is live. */
+    public @Nullable Tab showing(SavedSession session) {
+        return find(tab -> session.id().equals(tab.savedId()));
+    }
+
     /** Plans a session beside the loop, since that may take the keychain or the registry, and then opens it. */
     public void open(SessionRequest request) {
-        chat.job(() -> new Planner(chat.workbench()).plan(request), plan -> {
-            if (all.stream()
-                    .anyMatch(tab -> tab.room() != null
-                            && tab.plan != null
-                            && tab.plan.spec().agent().equals(plan.spec().agent()))) {
-                chat.say(
-                        Chat.NoteTone.BAD,
-                        "A room holds one session, and you are in it. /agents starts one elsewhere.");
+        chat.job(() -> chat.plan(request), plan -> {
+            if (find(tab -> tab.isInRoomOf(plan)) != null) {
+                String refusal = "A room holds one session, and you are in it. /agents starts one elsewhere.";
+                chat.say(Chat.NoteTone.BAD, refusal);
             } else {
                 open(plan);
             }
@@ -55,10 +66,7 @@ public final class Tabs {
     public void open(SessionPlan plan) {
         SessionController controller = chat.host().add(plan);
         Tab old = shown;
-        Tab tab = all.stream()
-                .filter(each -> controller.equals(each.controller))
-                .findFirst()
-                .orElse(null);
+        Tab tab = find(each -> controller.equals(each.controller));
         if (tab != null) {
             show(tab);
             tab.command(SessionController::start);
@@ -144,7 +152,7 @@ public final class Tabs {
         if (all.equals(List.of(tab))) {
             Tab next = new Tab(tab.another(), tab.workspace());
             next.agentName = tab.agentName;
-            next.plan = tab.plan == null ? null : new Planner(chat.workbench()).plan(tab.another());
+            next.plan = tab.plan == null ? null : chat.plan(tab.another());
             all.add(next);
         }
         all.remove(tab);

@@ -4,7 +4,6 @@ import static dev.reins.terminal.chat.LocalCommand.command;
 
 import dev.reins.agents.Agent;
 import dev.reins.sessions.catalogue.AgentCatalogue;
-import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
@@ -75,10 +74,9 @@ public record AgentCommands(Chat chat) {
         }
         SessionPlan plan = chat.tab().plan();
         String current = plan == null ? null : plan.spec().agent().id();
-        return Stream.of(ready, downloadable, unavailable)
-                .flatMap(List::stream)
-                .map(item -> item.currentIf(current))
-                .toList();
+        Stream<MenuItem<String>> all =
+                Stream.of(ready, downloadable, unavailable).flatMap(List::stream);
+        return all.map(item -> item.currentIf(current)).toList();
     }
 
     private void choose(String id) {
@@ -89,25 +87,21 @@ public record AgentCommands(Chat chat) {
         AgentCatalogue catalogue = chat.workbench().catalogue();
         Picker<String> picker = new Picker<>("Choose an agent", agents(), this::choose);
         chat.open(picker);
-        if (!chat.workbench().environment().offline() && !chat.isPlain()) {
+        if (!chat.environment().offline() && !chat.isPlain()) {
             chat.job(catalogue::refresh, fresh -> picker.update(items(fresh)));
         }
     }
 
     private void refresh() {
-        String source = chat.workbench().environment().offline() ? ", by the cache" : "";
-        chat.job(
-                chat.workbench().catalogue()::refresh,
-                agents -> chat.success(agents.size() + " agents are known" + source + ". /agents lists them."));
+        String source = chat.environment().offline() ? ", by the cache" : "";
+        String known = " agents are known" + source + ". /agents lists them.";
+        chat.job(chat.workbench().catalogue()::refresh, agents -> chat.success(agents.size() + known));
     }
 
     private void signIn(String method) {
         Tab tab = chat.tab();
         if (tab.agent() == null) {
-            throw new UsageException(
-                    tab.phase() == SessionStatus.Phase.STARTING
-                            ? "The agent is still starting."
-                            : "No agent has answered yet. Try /reconnect or /agents.");
+            throw tab.notReady("No agent has answered yet. Try /reconnect or /agents.");
         } else if (chat.signIns().methods(tab).isEmpty()) {
             throw new UsageException(tab.agentName() + " offers no way to sign in. It may need none.");
         } else if (method.isEmpty()) {

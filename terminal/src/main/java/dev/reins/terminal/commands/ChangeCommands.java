@@ -71,11 +71,12 @@ public record ChangeCommands(Chat chat) {
         if (!typed.isEmpty()) {
             return typed.equals(ALL) ? ledger.changes() : ledger.changes(Integer.parseInt(typed));
         }
-        return ledger.turns().reversed().stream()
-                .filter(turn -> turn.changed() > 0)
-                .findFirst()
-                .map(turn -> ledger.changes(turn.number()))
-                .orElseGet(ledger::changes);
+        for (var turn : ledger.turns().reversed()) {
+            if (turn.changed() > 0) {
+                return ledger.changes(turn.number());
+            }
+        }
+        return ledger.changes();
     }
 
     private void review(Tab tab, Changes changes, boolean whole) {
@@ -151,10 +152,8 @@ public record ChangeCommands(Chat chat) {
             Line lead = Line.of(row.lead(), quiet);
             Line text = VerbatimText.line(row.text(), style)
                     .plus(VerbatimText.line(row.details().isEmpty() ? "" : " · " + row.details(), quiet));
-            lines.addAll(
-                    width < 2 * lead.width()
-                            ? lead.plus(text).wrap(width)
-                            : text.wrap(width, lead, Line.EMPTY.pad(lead.width())));
+            Line indent = Line.EMPTY.pad(lead.width());
+            lines.addAll(width < 2 * lead.width() ? lead.plus(text).wrap(width) : text.wrap(width, lead, indent));
         }
         return lines;
     }

@@ -32,9 +32,8 @@ final class ChatHelp {
 
         Map<String, String> commands = new LinkedHashMap<>();
         for (LocalCommand command : chat.commands().values()) {
-            commands.put(
-                    "/" + command.name() + (command.usage().length() > 12 ? " …" : " " + command.usage()),
-                    chat.isPlain() ? command.summary() : command.summaryWithKey());
+            String usage = command.usage().length() > 12 ? " …" : " " + command.usage();
+            commands.put("/" + command.name() + usage, chat.isPlain() ? command.summary() : command.summaryWithKey());
         }
         int width = chat.width();
         List<Line> lines = new ArrayList<>(List.of(Line.of("Commands", Style.STRONG)));

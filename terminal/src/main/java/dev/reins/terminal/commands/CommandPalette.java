@@ -8,8 +8,9 @@ import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.keys.Input;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** A picker of Reins's commands and the agent's, which leaves the draft and an open question in place. */
 public final class CommandPalette {
@@ -32,10 +33,9 @@ public final class CommandPalette {
         }
         for (SlashCommand command : chat.tab().commands()) {
             String name = (chat.commands().containsKey(command.name()) ? "/agent " : "/") + command.name();
-            items.add(
-                    command.hint() == null
-                            ? MenuItem.of(name, command.description())
-                            : new MenuItem<>(name + " ", name, command.description() + " · " + command.hint()));
+            boolean hinted = command.hint() != null;
+            String detail = hinted ? command.description() + " · " + command.hint() : command.description();
+            items.add(new MenuItem<>(hinted ? name + " " : name, name, detail));
         }
         return items;
     }
@@ -48,10 +48,9 @@ public final class CommandPalette {
         if (command == null) {
             return List.of();
         }
-        return Stream.concat(
-                        Stream.of(words[1]),
-                        command.completions().apply(words[1]).stream().map(MenuItem::value))
-                .distinct()
+        Set<String> arguments = new LinkedHashSet<>(List.of(words[1]));
+        command.completions().apply(words[1]).forEach(item -> arguments.add(item.value()));
+        return arguments.stream()
                 .map(argument -> MenuItem.of(words[0] + " " + argument, ""))
                 .toList();
     }

@@ -147,7 +147,7 @@ public final class DraftCommands {
     }
 
     private void history() {
-        List<MenuItem<String>> items = new PromptHistory(chat.workbench().environment())
+        List<MenuItem<String>> items = new PromptHistory(chat.environment())
                 .load().reversed().stream()
                         .distinct()
                         .filter(text -> !text.equals("/history"))
@@ -158,8 +158,7 @@ public final class DraftCommands {
 
     private void editor() {
         try {
-            draft.set(ExternalEditor.edit(
-                    draft.text(), chat.workbench().environment().env(), chat.screen()));
+            draft.set(ExternalEditor.edit(draft.text(), chat.environment().env(), chat.screen()));
         } catch (IOException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

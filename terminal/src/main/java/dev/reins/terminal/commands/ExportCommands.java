@@ -8,6 +8,7 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.export.Export;
 import dev.reins.present.export.LastAnswer;
 import dev.reins.sessions.host.SessionController;
+import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -19,6 +20,7 @@ import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The commands that copy an answer and export a session. */
 public record ExportCommands(Chat chat) {
@@ -39,30 +41,28 @@ public record ExportCommands(Chat chat) {
             throw new UsageException("There is no " + (what.isEmpty() ? "answer" : "code block") + " to copy yet.");
         }
         chat.screen().copy(text);
-        chat.success("Asked the terminal to copy " + text.lines().count()
-                + (text.lines().count() == 1 ? " line." : " lines."));
+        long lines = text.lines().count();
+        chat.success("Asked the terminal to copy " + lines + (lines == 1 ? " line." : " lines."));
     }
 
     private void export(String typed) {
         SessionController session = chat.tab().session();
         Path workspace = chat.tab().workspace();
         String name = typed.replaceAll("^(['\"])(.*)\\1$", "$2");
-        chat.job(
-                () -> write(session.saved(), name, workspace),
-                file -> chat.success("Exported to " + chat.displayPath(file)));
+        Consumer<Path> report = file -> chat.success("Exported to " + chat.displayPath(file));
+        chat.job(() -> write(session.saved(), name, workspace), report);
     }
 
     /** A name that is empty, or only a format, stands for a file that is named after the session. */
     private Path write(SavedSession saved, String given, Path workspace) {
-        String name = given.matches("|md|html|jsonl")
-                ? "session-" + saved.shortId() + "." + (given.isEmpty() ? "md" : given)
-                : given;
+        String extension = given.isEmpty() ? "md" : given;
+        String name = extension.matches("md|html|jsonl") ? "session-" + saved.shortId() + "." + extension : given;
         Path file = chat.resolve(name, workspace);
         Export form = name.matches("(?i).*\\.html?")
                 ? Export.HTML
                 : name.matches("(?i).*\\.jsonl") ? Export.JSONL : Export.MD;
-        String document =
-                form.of(saved, chat.workbench().history().read(saved).playback().state());
+        History history = chat.workbench().history();
+        String document = form.of(saved, history.read(saved).playback().state());
         try (OutputStream out = Channels.newOutputStream(PrivateFiles.open(file, StandardOpenOption.CREATE_NEW))) {
             out.write(document.getBytes(UTF_8));
         } catch (IOException e) {

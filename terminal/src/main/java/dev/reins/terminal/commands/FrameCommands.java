@@ -1,7 +1,6 @@
 package dev.reins.terminal.commands;
 
 import static dev.reins.terminal.chat.LocalCommand.command;
-import static java.util.Objects.requireNonNull;
 
 import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLog;
@@ -27,9 +26,8 @@ public record FrameCommands(Chat chat, UnsavedFrames unsaved) {
     private void open() {
         Tab tab = chat.tab();
         String id = tab.savedId();
-        FrameLog kept = id == null && tab.isOpen()
-                ? unsaved.of(requireNonNull(tab.session().status().agentSessionId()))
-                : null;
+        String agentId = id == null && tab.isOpen() ? tab.session().status().agentSessionId() : null;
+        FrameLog kept = agentId == null ? null : unsaved.of(agentId);
         Runnable redraw = chat.loop()::redraw;
         if (chat.isPlain()) {
             throw new UsageException(
@@ -57,13 +55,11 @@ public record FrameCommands(Chat chat, UnsavedFrames unsaved) {
     }
 
     private Line question(Tab shown) {
-        for (Tab tab : chat.tabs().all()) {
-            if (tab.hasQuestion()) {
-                return Line.of("? ", Style.WARNING)
-                        .plus(tab.equals(shown) ? "The agent has a question" : "Another session has a question")
-                        .plus(" · q goes back to the chat", Style.MUTED);
-            }
+        Tab asking = chat.tabs().find(Tab::hasQuestion);
+        if (asking == null) {
+            return Line.EMPTY;
         }
-        return Line.EMPTY;
+        String text = asking.equals(shown) ? "The agent has a question" : "Another session has a question";
+        return Line.of("? ", Style.WARNING).plus(text).plus(" · q goes back to the chat", Style.MUTED);
     }
 }

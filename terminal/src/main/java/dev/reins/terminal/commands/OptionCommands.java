@@ -15,10 +15,10 @@ import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The commands that show and set the agent's options for the shown session. */
 public record OptionCommands(Chat chat) {
@@ -34,24 +34,24 @@ public record OptionCommands(Chat chat) {
     }
 
     private LocalCommand shortcut(String name, String category, String summary) {
-        Supplier<Optional<ConfigOption>> option = () -> find(category).or(() -> find(name));
-        return command(name, "[VALUE]", summary, value -> set(option.get().orElseThrow(() -> missing(name)), value))
-                .offering(() -> values(option.get()));
+        Supplier<String> id = () -> find(category) != null ? category : name;
+        return command(name, "[VALUE]", summary, value -> set(require(id.get()), value))
+                .offering(() -> values(find(id.get())));
     }
 
-    private Optional<ConfigOption> find(String idOrCategory) {
+    private @Nullable ConfigOption find(String idOrCategory) {
         Tab tab = chat.tab();
-        return tab.isOpen() ? tab.session().state().option(idOrCategory) : Optional.empty();
+        return tab.isOpen() ? tab.session().state().option(idOrCategory).orElse(null) : null;
     }
 
     private ConfigOption require(String id) {
-        return find(id).orElseThrow(() -> missing(id));
-    }
-
-    private UsageException missing(String name) {
-        chat.tab().session();
-        return new UsageException(
-                chat.tab().agentName() + " has no option \"" + name + "\". /config lists those that it has.");
+        ConfigOption option = find(id);
+        if (option == null) {
+            chat.tab().session(); // Throws its own reason if no session is open.
+            throw new UsageException(
+                    chat.tab().agentName() + " has no option \"" + id + "\". /config lists those that it has.");
+        }
+        return option;
     }
 
     private void config(String typed) {
@@ -88,15 +88,12 @@ public record OptionCommands(Chat chat) {
 
     /** The name of an option's present value. */
     public static String valueOf(ConfigOption option) {
-        return values(Optional.of(option)).stream()
-                .filter(MenuItem::current)
-                .map(MenuItem::label)
-                .findFirst()
-                .orElse(option instanceof ConfigOption.Select select ? select.value() : "cannot be set here");
+        String unlisted = option instanceof ConfigOption.Select select ? select.value() : "cannot be set here";
+        return MenuItem.labelOf(values(option), MenuItem::current).orElse(unlisted);
     }
 
-    private static List<MenuItem<String>> values(Optional<ConfigOption> option) {
-        return switch (option.orElse(null)) {
+    private static List<MenuItem<String>> values(@Nullable ConfigOption option) {
+        return switch (option) {
             case ConfigOption.Select select ->
                 select.choices().stream()
                         .map(choice -> item(choice).currentIf(select.value()))
@@ -120,7 +117,7 @@ public record OptionCommands(Chat chat) {
     private void set(ConfigOption option, String value) {
         Tab tab = chat.tab();
 
-        List<MenuItem<String>> values = values(Optional.of(option));
+        List<MenuItem<String>> values = values(option);
         if (value.isEmpty() && !values.isEmpty()) {
             Picker<String> picker = new Picker<>(option.name(), values, chosen -> choose(tab, option, chosen));
             chat.dialogs().open(picker, () -> picker.update(values(find(option.id()))));

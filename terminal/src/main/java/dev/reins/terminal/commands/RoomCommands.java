@@ -9,17 +9,15 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 
 /** The commands for a session in a room: who is there, and steering their turns. */
 public record RoomCommands(Chat chat) {
     public List<LocalCommand> all() {
+        Consumer<String> steer = text -> chat.draft().send(text, true);
         return List.of(
                 command("who", "Show who else is in the room", this::who),
-                command(
-                        "steer",
-                        "TEXT",
-                        "Steer the running turn, in a room too",
-                        text -> chat.draft().send(text, true)));
+                command("steer", "TEXT", "Steer the running turn, in a room too", steer));
     }
 
     private void who() {
@@ -28,10 +26,8 @@ public record RoomCommands(Chat chat) {
             throw new UsageException("This session is in no room. Join one with --url and --room.");
         }
         StringJoiner text = new StringJoiner("\n  ");
-        text.add(
-                room.others().isEmpty()
-                        ? "Nobody else is in the room " + room.key() + "."
-                        : "In the room " + room.key() + ":");
+        String key = room.key();
+        text.add(room.others().isEmpty() ? "Nobody else is in the room " + key + "." : "In the room " + key + ":");
         Peer driver = room.driver();
         for (Peer peer : room.others()) {
             text.add(peer.label()

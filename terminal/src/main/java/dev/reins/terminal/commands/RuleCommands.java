@@ -22,9 +22,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The command that shows and changes the approval mode and the rules of the shown session. */
 public record RuleCommands(Chat chat) {
@@ -39,8 +39,8 @@ public record RuleCommands(Chat chat) {
 
     private List<MenuItem<String>> modes() {
         return AgentProcessSpec.APPROVAL_MODES.stream()
-                .map(mode -> MenuItem.of(mode, "Grants " + RuleText.grants(mode))
-                        .currentIf(chat.tab().approval()))
+                .map(mode -> MenuItem.of(mode, "Grants " + RuleText.grants(mode)))
+                .map(item -> item.currentIf(chat.tab().approval()))
                 .toList();
     }
 
@@ -91,15 +91,14 @@ public record RuleCommands(Chat chat) {
                 .sorted(Comparator.comparing(Rule::effect).reversed())
                 .forEach(rule -> lines.add(
                         line(rule).plus(book.isForProject(rule, plan) ? " · this project only" : "", Style.MUTED)));
-        String file = chat.displayPath(chat.workbench().environment().settingsFile());
+        String file = chat.displayPath(chat.environment().settingsFile());
         String lead = policy.rules().isEmpty() ? "No rules. They go" : "Rules are";
-        Stream.of(
-                        lead + " under \"permissions\" in " + file + ", which is read when Reins starts.",
-                        "/permissions " + String.join("|", AgentProcessSpec.APPROVAL_MODES)
-                                + " changes the mode of this session.",
-                        "/permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with "
-                                + EVERYWHERE + " for all.")
-                .forEach(help -> lines.add(Line.of(help, Style.MUTED)));
+        String modes = String.join("|", AgentProcessSpec.APPROVAL_MODES);
+        Consumer<String> help = text -> lines.add(Line.of(text, Style.MUTED));
+        help.accept(lead + " under \"permissions\" in " + file + ", which is read when Reins starts.");
+        help.accept("/permissions " + modes + " changes the mode of this session.");
+        help.accept("/permissions allow|ask|deny Bash(git push:*) saves a rule for this project, or with " + EVERYWHERE
+                + " for all.");
         List<Line> rows = new ArrayList<>();
         lines.forEach(line -> rows.addAll(line.wrap(chat.width(), Line.EMPTY, Line.of("    "))));
         chat.print(tab, rows);

@@ -2,12 +2,10 @@ package dev.reins.terminal.commands;
 
 import static dev.reins.terminal.chat.LocalCommand.command;
 
-import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.HandOver;
-import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.History;
@@ -33,6 +31,7 @@ public record SessionCommands(Chat chat) {
     public List<LocalCommand> all() {
         SessionDeletion deletion = new SessionDeletion(chat);
         SessionPicker picker = new SessionPicker(chat, deletion);
+        Runnable forget = () -> deletion.forget(chat.tab());
         return List.of(
                 command("new", "Start another session", this::openAnother).onKey("ctrl+n"),
                 command("sessions", "Switch to a live, saved or agent's session", picker::open)
@@ -49,10 +48,7 @@ public record SessionCommands(Chat chat) {
                 command("rename", "TITLE", "Give this session a title", this::rename),
                 command("close", "Close this session; it stays in the history", this::close),
                 command("delete", "Delete this session on the agent and here", () -> deletion.delete(chat.tab())),
-                command(
-                        "forget",
-                        "Delete this session here; the agent keeps its copy",
-                        () -> deletion.forget(chat.tab())));
+                command("forget", "Delete this session here; the agent keeps its copy", forget));
     }
 
     private void openAnother() {
@@ -94,9 +90,9 @@ public record SessionCommands(Chat chat) {
 
     private void handOver(String agent) {
         SessionRequest like = chat.tab().another().withAgent(new AgentRef.Named(agent));
-        Workbench workbench = chat.workbench();
+        History history = chat.workbench().history();
         whenSaved(saved -> chat.job(
-                () -> HandOver.of(new Planner(workbench).plan(like.forCopy(saved.id(), true)), workbench.history()),
+                () -> HandOver.of(chat.plan(like.forCopy(saved.id(), true)), history),
                 offer -> confirmHandOver(agent, offer)));
     }
 

@@ -71,17 +71,15 @@ final class SessionFacts {
     private void print(List<String> degraded) {
         facts.put("Workspace", chat.displayPath(tab.workspace()));
         if (tab.isOpen()) {
-            facts.put(
-                    "Session",
-                    requireNonNullElse(tab.savedId(), "not saved") + "; the agent's id is "
-                            + tab.session().status().agentSessionId());
+            String agentId = tab.session().status().agentSessionId();
+            facts.put("Session", requireNonNullElse(tab.savedId(), "not saved") + "; the agent's id is " + agentId);
             TurnResult turn = tab.session().state().lastTurn();
             if (turn != null && turn.usage() != null) {
                 facts.put("Last turn", tokens(turn.usage()));
             }
         }
         tab.options().forEach(option -> facts.putIfAbsent(option.name(), OptionCommands.valueOf(option)));
-        facts.put("Settings", chat.displayPath(chat.workbench().environment().settingsFile()));
+        facts.put("Settings", chat.displayPath(chat.environment().settingsFile()));
         int width = Math.min(MarkdownStream.MAX_PROSE_CELLS, chat.width());
         List<Line> lines = new ArrayList<>(List.of(Line.of("This session", Style.STRONG)));
         lines.addAll(Columns.of(facts, width, Style.MUTED));
@@ -89,7 +87,7 @@ final class SessionFacts {
             lines.addAll(List.of(Line.EMPTY, Line.of("Degraded", Style.STRONG)));
         }
         for (String reason : degraded) {
-            lines.addAll(Line.of(Escapes.oneLine(reason), Style.PLAIN)
+            lines.addAll(Line.of(Escapes.oneLine(reason))
                     .wrap(width, Line.of("  ! ", Style.WARNING.withBold()), Line.EMPTY.pad(4)));
         }
         chat.print(tab, lines);

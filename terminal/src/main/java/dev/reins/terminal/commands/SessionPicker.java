@@ -21,7 +21,6 @@ import dev.reins.terminal.dialog.Picker;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Lets the user pick among live sessions, saved ones, and those that only the agent has. */
@@ -43,13 +42,11 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
             chat.tabs().all().stream().filter(Tab::isOpen).forEach(live -> rows.add(item(live)));
             saved.stream()
                     .filter(SavedSession.in(tab.workspace()))
-                    .filter(session -> !session.empty()
-                            && !session.archived()
-                            && live(session).isEmpty())
+                    .filter(session -> !session.empty() && !session.archived())
+                    .filter(session -> chat.tabs().showing(session) == null)
                     .forEach(session -> rows.add(item(session, "")));
-            Picker<SessionChoice> picker = new Picker<>(
-                            "Sessions in " + chat.displayPath(tab.workspace()), rows, this::pick)
-                    .on("ctrl+d", "delete", this::remove);
+            String title = "Sessions in " + chat.displayPath(tab.workspace());
+            Picker<SessionChoice> picker = new Picker<>(title, rows, this::pick).on("ctrl+d", "delete", this::remove);
             chat.open(picker);
             AgentInfo agent = tab.agent();
             if (agent != null && agent.supports(Capability.LIST) && tab.phase() == SessionStatus.Phase.OPEN) {
@@ -108,12 +105,6 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
         return TimeText.ago(time, chat.workbench().clock().instant());
     }
 
-    private Optional<Tab> live(SavedSession session) {
-        return chat.tabs().all().stream()
-                .filter(tab -> session.id().equals(tab.savedId()))
-                .findFirst();
-    }
-
     /** Whether it was with the agent that is shown, whose command may hold a secret that was not saved. */
     private boolean isWithShownAgent(SavedSession session) {
         SessionPlan plan = chat.tab().plan();
@@ -125,9 +116,12 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
         switch (row) {
             case LiveChoice(Tab tab) -> chat.tabs().show(tab);
             case SavedChoice(SavedSession session) -> {
-                SessionRequest resume = like.forSaved(session.id(), isWithShownAgent(session) ? like.agent() : null);
-                live(session)
-                        .ifPresentOrElse(chat.tabs()::show, () -> chat.tabs().open(resume));
+                Tab live = chat.tabs().showing(session);
+                if (live != null) {
+                    chat.tabs().show(live);
+                } else {
+                    chat.tabs().open(like.forSaved(session.id(), isWithShownAgent(session) ? like.agent() : null));
+                }
             }
             case AgentChoice(SessionSummary session) ->
                 chat.tabs().open(like.withSession(new SessionRef.OfAgent(session.id())));
@@ -135,17 +129,15 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
     }
 
     private void remove(SessionChoice row) {
-        SessionController through =
-                SessionDeletion.canDelete(chat.tab()) ? chat.tab().controller() : null;
+        Tab shown = chat.tab();
+        SessionController through = SessionDeletion.canDelete(shown) ? shown.controller() : null;
         switch (row) {
             case LiveChoice(Tab tab) when SessionDeletion.canDelete(tab) -> deletion.delete(tab);
             case LiveChoice(Tab tab) -> deletion.forget(tab);
-            case SavedChoice(SavedSession session) ->
-                deletion.remove(
-                        session.title(),
-                        isWithShownAgent(session) ? through : null,
-                        session.header().agentSession(),
-                        session.id());
+            case SavedChoice(SavedSession session) -> {
+                String agentId = session.header().agentSession();
+                deletion.remove(session.title(), isWithShownAgent(session) ? through : null, agentId, session.id());
+            }
             case AgentChoice _
             when through == null ->
                 throw new UsageException("Only the agent has that session, and it cannot delete sessions.");

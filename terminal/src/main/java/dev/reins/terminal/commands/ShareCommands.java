@@ -35,14 +35,10 @@ public final class ShareCommands {
     }
 
     public List<LocalCommand> all() {
-        return List.of(command(
-                        "share",
-                        "[stop | ADDRESS --port N]",
-                        "Open this session in a browser, by a link and a QR code",
-                        this::run)
-                .completing(typed -> !typed.isEmpty() && STOP.startsWith(typed)
-                        ? List.of(MenuItem.of(STOP, "End the link"))
-                        : List.of()));
+        String summary = "Open this session in a browser, by a link and a QR code";
+        List<MenuItem<String>> stop = List.of(MenuItem.of(STOP, "End the link"));
+        return List.of(command("share", "[stop | ADDRESS --port N]", summary, this::run)
+                .completing(typed -> !typed.isEmpty() && STOP.startsWith(typed) ? stop : List.of()));
     }
 
     private void run(String typed) {
@@ -75,7 +71,7 @@ public final class ShareCommands {
     private void started(Tab tab, Invitation invitation) {
         if (!requireNonNull(starting.remove(tab))) {
             end(tab);
-        } else if (chat.tabs().all().contains(tab)) {
+        } else if (chat.tabs().has(tab)) {
             tab.invite(invitation);
             show(tab, invitation);
         }
@@ -112,12 +108,13 @@ public final class ShareCommands {
         chat.success(
                 tab,
                 "Whoever has this link can read this session, prompt it and approve its tools, until /share stop.");
-        String where = !invitation.origin().equals(invitation.listening())
-                ? "Reins listens at " + invitation.listening() + ", where " + invitation.origin() + " has to lead.\n"
-                : invitation.local()
-                        ? "It opens on this machine only. For a phone, put an HTTPS proxy in front:"
-                                + " /share https://ITS-NAME --port N\n"
-                        : "";
+        String where = "";
+        if (!invitation.origin().equals(invitation.listening())) {
+            where = "Reins listens at " + invitation.listening() + ", where " + invitation.origin() + " has to lead.\n";
+        } else if (invitation.local()) {
+            where = "It opens on this machine only. For a phone, put an HTTPS proxy in front:"
+                    + " /share https://ITS-NAME --port N\n";
+        }
         chat.note(tab, where + "An ACP client takes the link's token as REINS_TOKEN:");
         chat.print(tab, List.of(Line.of("  reins --url " + invitation.socket() + " --room " + invitation.room())));
         List<Line> lines = new ArrayList<>();

@@ -40,8 +40,8 @@ public record ViewCommands(Chat chat) {
         List<Line> lines = new ArrayList<>(List.of(Line.of("The agent's stderr", Style.STRONG)));
         lines.addAll(chat.lines(stderr.isEmpty() ? "Nothing." : stderr, Style.PLAIN));
         lines.addAll(List.of(Line.EMPTY, Line.of("The last error", Style.STRONG)));
-        lines.addAll(chat.lines(
-                chat.failures().last().isEmpty() ? "None." : chat.failures().last(), Style.PLAIN));
+        String error = chat.failures().last();
+        lines.addAll(chat.lines(error.isEmpty() ? "None." : error, Style.PLAIN));
         chat.open(new Pager("Logs", _ -> lines, true));
     }
 }

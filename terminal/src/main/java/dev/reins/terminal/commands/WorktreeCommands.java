@@ -3,7 +3,6 @@ package dev.reins.terminal.commands;
 import static dev.reins.terminal.chat.LocalCommand.command;
 
 import dev.reins.changes.Worktree;
-import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.WorktreeText;
@@ -52,11 +51,11 @@ public record WorktreeCommands(Chat chat) {
 
     /** From within a worktree, the new one is of the same origin, so that its work goes back there. */
     private SessionPlan create(Path workspace, SessionRequest request) {
-        Planner planner = new Planner(chat.workbench());
+
         // A request that cannot be planned fails here, and leaves no worktree behind.
-        planner.plan(request);
+        chat.plan(request);
         Path cwd = worktrees().createBeside(workspace).tree().cwd();
-        return planner.plan(request.withCwd(cwd));
+        return chat.plan(request.withCwd(cwd));
     }
 
     private void withWorktree(Tab tab, Consumer<Worktrees.SavedWorktree> action) {
@@ -81,13 +80,11 @@ public record WorktreeCommands(Chat chat) {
     private void askToDrop(Tab tab, Worktrees.SavedWorktree known) {
         SessionRequest home = tab.another().withCwd(known.home());
         chat.job(known.tree()::unmerged, work -> {
-            List<Line> body = List.of(
-                    work.isEmpty()
-                            ? Line.of("All its work has been brought back.")
-                            : Line.of(WorktreeText.loss(work), Style.WARNING),
-                    Line.of("This session closes, and stays in the history.", Style.MUTED));
-            Runnable drop = () -> chat.job(
-                    () -> new Planner(chat.workbench()).plan(home), plan -> drop(tab, known, !work.isEmpty(), plan));
+            Line state = work.isEmpty()
+                    ? Line.of("All its work has been brought back.")
+                    : Line.of(WorktreeText.loss(work), Style.WARNING);
+            List<Line> body = List.of(state, Line.of("This session closes, and stays in the history.", Style.MUTED));
+            Runnable drop = () -> chat.job(() -> chat.plan(home), plan -> drop(tab, known, !work.isEmpty(), plan));
             chat.confirm("Drop this worktree?", body, "Drop", drop);
         });
     }

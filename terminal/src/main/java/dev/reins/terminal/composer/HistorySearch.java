@@ -77,8 +77,8 @@ final class HistorySearch {
     private void find(int from, @Nullable String seen) {
         Pattern pattern = pattern();
         for (int at = from; at >= 0; at--) {
-            if (!history.get(at).equals(seen)
-                    && pattern.matcher(history.get(at)).find()) {
+            String prompt = history.get(at);
+            if (!prompt.equals(seen) && pattern.matcher(prompt).find()) {
                 place = at;
                 failed = false;
                 return;

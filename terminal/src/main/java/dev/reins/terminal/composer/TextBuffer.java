@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A text with a caret, folded pastes and undo. The caret is never inside a fold or a grapheme. One thread owns it. */
@@ -114,9 +115,8 @@ final class TextBuffer {
         if (folds.isEmpty()) {
             return false;
         }
-        Fold nearest = Collections.min(
-                folds,
-                Comparator.comparingInt(fold -> Math.min(Math.abs(fold.from() - caret), Math.abs(fold.to() - caret))));
+        ToIntFunction<Fold> distance = fold -> Math.min(Math.abs(fold.from() - caret), Math.abs(fold.to() - caret));
+        Fold nearest = Collections.min(folds, Comparator.comparingInt(distance));
         undos.add(new UndoStep(nearest.from(), nearest.from(), "", caret, folds));
         folds = folds.stream().filter(fold -> !fold.equals(nearest)).toList();
         changedFrom = Math.min(changedFrom, nearest.from());

@@ -89,11 +89,10 @@ public final class ChoiceDialog extends Dialog {
 
     @Override
     public List<Line> ask() {
-        List<Line> lead = invalidReply
-                ? List.of(Line.of("That is not one of the numbers.", Style.BAD))
-                : Line.concat(List.of(title), body.lines());
-        return Line.concat(
-                lead, MenuItem.numbered(choices), List.of(Line.of("Type a number, or an empty line to cancel.")));
+        Line refusal = Line.of("That is not one of the numbers.", Style.BAD);
+        List<Line> lead = invalidReply ? List.of(refusal) : Line.concat(List.of(title), body.lines());
+        Line prompt = Line.of("Type a number, or an empty line to cancel.");
+        return Line.concat(lead, MenuItem.numbered(choices), List.of(prompt));
     }
 
     @Override

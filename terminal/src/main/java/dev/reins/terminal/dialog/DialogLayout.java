@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.IntFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The layout that dialogs share: a title, a body that scrolls, what takes the keys, and hints. */
@@ -86,9 +87,8 @@ public final class DialogLayout {
 
     /** A key's name as hints spell it: "Ctrl+D". */
     public static String keyLabel(String key) {
-        return Pattern.compile("\\b\\p{Lower}")
-                .matcher(key)
-                .replaceAll(first -> first.group().toUpperCase(Locale.ROOT));
+        Matcher initials = Pattern.compile("\\b\\p{Lower}").matcher(key);
+        return initials.replaceAll(first -> first.group().toUpperCase(Locale.ROOT));
     }
 
     static boolean isCancel(Input input) {

@@ -92,12 +92,12 @@ final class FilteredMenu<T> {
         int room = typing ? maxRows - 1 : maxRows;
         List<Line> rows = brief ? menu.wholeRows(width, room) : menu.rows(width, room);
         rows = rows.isEmpty() ? List.of(Line.of("  " + emptyText(), Style.MUTED)) : rows;
+        if (!typing) {
+            return View.of(rows);
+        }
         Line lead = Line.of("Filter: ", Style.MUTED);
-        return typing
-                ? filter.view(Math.max(2, width - lead.width()), 1)
-                        .indented(lead, lead)
-                        .between(List.of(), rows)
-                : View.of(rows);
+        View field = filter.view(Math.max(2, width - lead.width()), 1);
+        return field.indented(lead, lead).between(List.of(), rows);
     }
 
     private String emptyText() {

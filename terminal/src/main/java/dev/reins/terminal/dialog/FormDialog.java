@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a form's fields one at a time, and then shows the answers for review. */
@@ -24,7 +25,7 @@ final class FormDialog extends Dialog {
     private final List<FieldInput> inputs;
 
     /** Each field's answer so far, which starts as its default. A skipped field's is absent. */
-    private final List<Json> values;
+    private final List<Json> values = new ArrayList<>();
 
     private int step;
     private ScrollPane body = new ScrollPane(this::explanation);
@@ -36,8 +37,7 @@ final class FormDialog extends Dialog {
         this.agent = agent;
         this.outcome = outcome;
         this.inputs = form.fields().stream().map(FieldInput::of).toList();
-        this.values =
-                new ArrayList<>(form.fields().stream().map(Field::defaultValue).toList());
+        form.fields().forEach(field -> values.add(field.defaultValue()));
         goTo(0);
     }
 
@@ -47,13 +47,10 @@ final class FormDialog extends Dialog {
             return review.view(width, height);
         }
         FieldInput input = inputs.get(step);
-        List<String> hints = List.of(
-                input instanceof MultipleChoice ? "Space toggle" : "",
-                "Enter next",
-                field().required() ? "" : "Ctrl+X skip",
-                step == 0 ? "" : "Shift+Tab back",
-                "Ctrl+D decline",
-                "Esc cancel");
+        String toggle = input instanceof MultipleChoice ? "Space toggle" : "";
+        String skip = field().required() ? "" : "Ctrl+X skip";
+        String back = step == 0 ? "" : "Shift+Tab back";
+        List<String> hints = List.of(toggle, "Enter next", skip, back, "Ctrl+D decline", "Esc cancel");
         return DialogLayout.of(title(), body, rows -> input.view(width, rows), problem, hints, width, height);
     }
 
@@ -82,14 +79,11 @@ final class FormDialog extends Dialog {
         if (review != null) {
             return review.ask();
         }
-        List<Line> lines = Line.concat(
-                problem.unlessEmpty(),
-                List.of(title()),
-                explanation(Integer.MAX_VALUE),
-                inputs.get(step).ask());
-        String empty = values.get(step).hasValue()
-                ? "keeps " + inputs.get(step).describe(values.get(step))
-                : field().required() ? "cancels" : "skips it";
+        FieldInput input = inputs.get(step);
+        List<Line> lines =
+                Line.concat(problem.unlessEmpty(), List.of(title()), explanation(Integer.MAX_VALUE), input.ask());
+        String unset = field().required() ? "cancels" : "skips it";
+        String empty = values.get(step).hasValue() ? "keeps " + input.describe(values.get(step)) : unset;
         String commands = (field().required() ? "" : "/skip, ") + (step == 0 ? "" : "/back, ") + "/decline or /cancel";
         lines.add(lines.removeLast().plus(" An empty line " + empty + ". Or type " + commands + "."));
         return lines;
@@ -196,18 +190,14 @@ final class FormDialog extends Dialog {
         List<Line> labels = form.fields().stream()
                 .map(field -> Line.of("  " + VisibleText.text(field.title()) + "  ", Style.MUTED))
                 .toList();
-        int column = labels.stream()
-                .mapToInt(Line::width)
-                .filter(cells -> cells <= width / 2)
-                .max()
-                .orElse(4);
+        IntStream widths = labels.stream().mapToInt(Line::width);
+        int column = widths.filter(cells -> cells <= width / 2).max().orElse(4);
         Line indent = Line.EMPTY.pad(column);
         List<Line> lines = message(inputs.isEmpty());
         for (int i = 0; i < labels.size(); i++) {
             Line label = labels.get(i);
-            Line value = values.get(i).hasValue()
-                    ? Line.of(inputs.get(i).describe(values.get(i)))
-                    : Line.of("(skipped)", Style.MUTED);
+            Json given = values.get(i);
+            Line value = given.hasValue() ? Line.of(inputs.get(i).describe(given)) : Line.of("(skipped)", Style.MUTED);
             if (label.width() > column) {
                 lines.addAll(label.slice(2, label.text().length() - 2).wrap(width, Line.of("  "), Line.of("  ")));
                 label = indent;

@@ -32,10 +32,7 @@ public final class Menu<T> {
 
     /** Selects the first entry that passes the test, or else the first of all. */
     public void select(Predicate<MenuItem<T>> test) {
-        selected = IntStream.range(0, items.size())
-                .filter(i -> test.test(items.get(i)))
-                .findFirst()
-                .orElse(0);
+        selected = items.stream().filter(test).findFirst().map(items::indexOf).orElse(0);
     }
 
     public boolean isEmpty() {
@@ -77,9 +74,8 @@ public final class Menu<T> {
             rows.add(row(i, scrolls && maxRows == 1 ? width - count().width() : width, column));
         }
         if (scrolls) {
-            rows.add((maxRows == 1 ? rows.removeLast() : Line.EMPTY)
-                    .plus(count())
-                    .cut(width));
+            Line last = maxRows == 1 ? rows.removeLast() : Line.EMPTY;
+            rows.add(last.plus(count()).cut(width));
         }
         return rows;
     }
@@ -117,10 +113,8 @@ public final class Menu<T> {
         List<Line> rows = new ArrayList<>(label(index).wrap(width, mark(index), indent));
         Line detail = Line.of(items.get(index).detail(), Style.MUTED);
         if (!detail.isEmpty()) {
-            Line beside = rows.getLast()
-                    .pad(rows.size() == 1 ? column + 2 : 0)
-                    .plus("  ")
-                    .plus(detail);
+            Line last = rows.getLast().pad(rows.size() == 1 ? column + 2 : 0);
+            Line beside = last.plus("  ").plus(detail);
             if (beside.width() <= width) {
                 rows.set(rows.size() - 1, beside);
             } else {

@@ -3,6 +3,8 @@ package dev.reins.terminal.dialog;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,5 +46,10 @@ public record MenuItem<T>(T value, String label, String detail, boolean current)
     static <T> @Nullable T byNumber(List<MenuItem<T>> items, String word) {
         int number = word.matches("[0-9]{1,9}") ? Integer.parseInt(word) : 0;
         return number < 1 || number > items.size() ? null : items.get(number - 1).value;
+    }
+
+    /** The label of the first item that passes the test. */
+    public static <T> Optional<String> labelOf(List<MenuItem<T>> items, Predicate<MenuItem<T>> test) {
+        return items.stream().filter(test).map(MenuItem::label).findFirst();
     }
 }

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** A field of a form that takes several of its choices. */
 final class MultipleChoice implements FieldInput {
@@ -54,11 +56,8 @@ final class MultipleChoice implements FieldInput {
 
     @Override
     public Json value() {
-        return Json.of(items.stream()
-                .map(MenuItem::value)
-                .filter(ticked::contains)
-                .distinct()
-                .toList());
+        Stream<Json> values = items.stream().map(MenuItem::value);
+        return Json.of(values.filter(ticked::contains).distinct().toList());
     }
 
     @Override
@@ -79,9 +78,8 @@ final class MultipleChoice implements FieldInput {
 
     @Override
     public String describe(Json value) {
-        List<String> labels = value.items().stream()
-                .map(item -> SingleChoice.label(items, item))
-                .toList();
-        return labels.isEmpty() ? "none" : String.join(", ", labels);
+        StringJoiner labels = new StringJoiner(", ").setEmptyValue("none");
+        value.items().forEach(item -> labels.add(SingleChoice.label(items, item)));
+        return labels.toString();
     }
 }

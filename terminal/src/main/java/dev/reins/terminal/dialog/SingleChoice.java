@@ -59,10 +59,7 @@ final class SingleChoice implements FieldInput {
     }
 
     static String label(List<MenuItem<Json>> items, Json value) {
-        return items.stream()
-                .filter(item -> item.value().equals(value))
-                .map(MenuItem::label)
-                .findFirst()
+        return MenuItem.labelOf(items, item -> item.value().equals(value))
                 .orElseGet(() -> VisibleText.text(value.toString()));
     }
 }

@@ -34,10 +34,9 @@ public final class VisibleText {
                 blank++;
                 continue;
             }
-            lines.addAll(
-                    blank > MAX_BLANK_LINES
-                            ? List.of(Line.of("<" + blank + " blank lines>", Style.WARNING))
-                            : Collections.nCopies(blank, Line.EMPTY));
+            boolean counted = blank > MAX_BLANK_LINES;
+            Line gap = counted ? Line.of("<" + blank + " blank lines>", Style.WARNING) : Line.EMPTY;
+            lines.addAll(Collections.nCopies(counted ? 1 : blank, gap));
             lines.add(Line.of(text(line), style));
             blank = 0;
         }
@@ -59,18 +58,17 @@ public final class VisibleText {
     }
 
     static ToolContent.Diff diff(ToolContent.Diff diff) {
-        List<ToolContent.Change> changes = diff.changes().stream()
-                .map(change -> new ToolContent.Change(
-                        text(change.operation()),
-                        text(change.path()),
-                        change.oldPath() == null ? null : text(change.oldPath()),
-                        change.oldText() == null ? null : source(change.oldText()),
-                        change.newText() == null ? null : source(change.newText())))
-                .toList();
-        return new ToolContent.Diff(changes, diff.patch() == null ? null : source(diff.patch()));
+        List<ToolContent.Change> changes = new ArrayList<>();
+        for (ToolContent.Change change : diff.changes()) {
+            String oldPath = change.oldPath() == null ? null : text(change.oldPath());
+            String before = source(change.oldText());
+            String after = source(change.newText());
+            changes.add(new ToolContent.Change(text(change.operation()), text(change.path()), oldPath, before, after));
+        }
+        return new ToolContent.Diff(changes, source(diff.patch()));
     }
 
-    private static String source(String text) {
-        return HiddenText.characters(text).replaceAll("\r(?!\n)", "␍");
+    private static @Nullable String source(@Nullable String text) {
+        return text == null ? null : HiddenText.characters(text).replaceAll("\r(?!\n)", "␍");
     }
 }

@@ -1,6 +1,7 @@
 package dev.reins.terminal.face;
 
 import dev.reins.agents.Download;
+import dev.reins.client.model.Content;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
@@ -16,6 +17,7 @@ import dev.reins.terminal.text.Style;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the rows that say what is going on: in this session, in its queue, and in the others. */
@@ -48,15 +50,12 @@ final class ActivityRows {
         } else if (tab.isStopping()) {
             return row("Stopping", formatDuration(tab.elapsed()));
         }
-        Duration silence = tab.elapsed().compareTo(NOTABLE_SILENCE) < 0
-                ? Duration.ZERO
-                : tab.controller().silence();
+        boolean brief = tab.elapsed().compareTo(NOTABLE_SILENCE) < 0;
+        Duration silence = brief ? Duration.ZERO : tab.controller().silence();
+        String silent = silence.compareTo(NOTABLE_SILENCE) < 0 ? "" : " · silent for " + formatDuration(silence);
         Peer driver = tab.room() == null ? null : tab.room().driver();
-        return row(
-                driver == null ? "Working" : "Working for " + Escapes.oneLine(driver.label()),
-                formatDuration(tab.elapsed())
-                        + (silence.compareTo(NOTABLE_SILENCE) < 0 ? "" : " · silent for " + formatDuration(silence))
-                        + " · Esc stops");
+        String working = driver == null ? "Working" : "Working for " + Escapes.oneLine(driver.label());
+        return row(working, formatDuration(tab.elapsed()) + silent + " · Esc stops");
     }
 
     private static Line row(String what, String more) {
@@ -70,17 +69,13 @@ final class ActivityRows {
     static List<Line> queue(Chat chat) {
         List<Line> rows = new ArrayList<>();
         List<Submission> waiting = chat.tab().waiting();
-        long held = waiting.stream()
-                .filter(entry -> entry.state() != Submission.State.QUEUED)
-                .count();
+        int held = waiting.size() - chat.tab().queued().size();
         Submission edited = chat.draft().editing();
         for (Submission entry : waiting.subList(0, Math.min(waiting.size(), MAX_QUEUED))) {
-            String note = edited != null && edited.id() == entry.id()
-                    ? "editing"
-                    : DraftCommands.note(entry, held < waiting.size());
-            rows.add(Line.of("↳ ", Style.MUTED)
-                    .plus(note.isEmpty() ? "" : "(" + note + ") ", Style.WARNING)
-                    .plus(DraftCommands.label(entry)));
+            boolean editing = edited != null && edited.id() == entry.id();
+            String note = editing ? "editing" : DraftCommands.note(entry, held < waiting.size());
+            Line lead = Line.of("↳ ", Style.MUTED).plus(note.isEmpty() ? "" : "(" + note + ") ", Style.WARNING);
+            rows.add(lead.plus(DraftCommands.label(entry)));
         }
         String count = waiting.size() + " queued";
         if (edited != null) {
@@ -91,12 +86,10 @@ final class ActivityRows {
         } else if (!waiting.isEmpty()) {
             rows.add(Line.of("  " + count + " · Alt+Up edits", Style.MUTED));
         }
-        List<String> attached =
-                chat.draft().attachments().stream().map(PromptParts::nameOf).toList();
+        List<Content> attached = chat.draft().attachments();
         if (!attached.isEmpty()) {
-            rows.add(Line.of("+ ", Style.ACCENT)
-                    .plus(String.join(", ", attached))
-                    .plus(" · /detach drops", Style.MUTED));
+            String names = attached.stream().map(PromptParts::nameOf).collect(Collectors.joining(", "));
+            rows.add(Line.of("+ ", Style.ACCENT).plus(names).plus(" · /detach drops", Style.MUTED));
         }
         return rows;
     }

@@ -1,5 +1,6 @@
 package dev.reins.terminal.face;
 
+import dev.reins.client.model.Submission;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
@@ -9,6 +10,7 @@ import dev.reins.terminal.commands.CommandPalette;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.keys.Input;
 import java.time.Duration;
+import java.util.List;
 
 /** Decides what each key does in the chat, by what is open. */
 public final class ChatKeys {
@@ -57,13 +59,12 @@ public final class ChatKeys {
 
     /** A question does not keep the user from commands or other sessions, and Ctrl+C stops its whole turn. */
     private void inDialog(Dialog dialog, Input input) {
+        boolean typesSlash = input instanceof Input.Chars(String text) && text.startsWith("/");
         if (!chat.questions().isAsking(dialog)) {
             dialog.press(input);
         } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
             chat.sender().stop();
-        } else if (dialog.typing() == Dialog.TypingMode.UNUSED
-                && input instanceof Input.Chars(String text)
-                && text.startsWith("/")) {
+        } else if (dialog.typing() == Dialog.TypingMode.UNUSED && typesSlash) {
             CommandPalette.open(chat).press(input);
         } else if (!(input.is("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n") && shortcut(input.name(), false))) {
             dialog.press(input);
@@ -93,13 +94,12 @@ public final class ChatKeys {
     }
 
     private boolean conditional(String key, PromptDraft draft, Tab tab) {
+        List<Submission> waiting = tab.waiting();
         if (key.equals("ctrl+d") && draft.text().isEmpty() && !tab.isInOwnTurn()) {
             chat.quit(0);
             return true;
-        } else if (key.equals("alt+up")
-                && draft.editing() == null
-                && !tab.waiting().isEmpty()) {
-            draft.edit(tab.waiting().getLast());
+        } else if (key.equals("alt+up") && draft.editing() == null && !waiting.isEmpty()) {
+            draft.edit(waiting.getLast());
             return true;
         }
         for (LocalCommand command : chat.commands().values()) {

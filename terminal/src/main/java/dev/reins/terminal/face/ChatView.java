@@ -52,16 +52,15 @@ public final class ChatView {
 
     private View view(int width, int height) {
         Tab tab = chat.tab();
-        List<Line> below = new ArrayList<>(
-                keys.isQuitting()
-                        ? List.of(Line.of("  Press Ctrl+C again to quit.", Style.WARNING))
-                        : StatusLine.of(tab, chat.tabs().all(), width));
-        below.addAll(ActivityRows.others(chat).unlessEmpty());
+        List<Line> status = keys.isQuitting()
+                ? List.of(Line.of("  Press Ctrl+C again to quit.", Style.WARNING))
+                : StatusLine.of(tab, chat.tabs().all(), width);
+        List<Line> below = Line.concat(status, ActivityRows.others(chat).unlessEmpty());
+
         Dialog dialog = chat.dialogs().current();
         if (dialog != null && !chat.questions().isAsking(dialog) && tab.hasQuestion()) {
-            below.add(Line.of("  ? ", Style.WARNING)
-                    .plus("The agent has a question")
-                    .plus(" · Esc shows it", Style.MUTED));
+            Line asking = Line.of("  ? ", Style.WARNING).plus("The agent has a question");
+            below.add(asking.plus(" · Esc shows it", Style.MUTED));
         }
         List<Line> above = new ArrayList<>();
         View centre;

@@ -149,11 +149,8 @@ public final class PlainChat {
     private boolean isQuiet() {
         Tab tab = chat.tab();
         SessionStatus status = tab.status();
-        return asked != null
-                || (chat.loop().isIdle()
-                        && !tab.isBusy()
-                        && !hasUnprintedText(tab)
-                        && (status == null || (!status.working() && status.activity() == Activity.IDLE)));
+        boolean agentIdle = status == null || (!status.working() && status.activity() == Activity.IDLE);
+        return asked != null || (chat.loop().isIdle() && !tab.isBusy() && !hasUnprintedText(tab) && agentIdle);
     }
 
     private void print() {
@@ -191,9 +188,8 @@ public final class PlainChat {
         PromptDraft draft = chat.draft();
         if (dialog != null && !dialog.isDone()) {
             asked = null;
-            if (dialog.typing() == Dialog.TypingMode.UNUSED
-                    && chat.questions().isAsking(dialog)
-                    && chat.isCommand(line)) {
+            boolean takesNoText = dialog.typing() == Dialog.TypingMode.UNUSED;
+            if (takesNoText && chat.questions().isAsking(dialog) && chat.isCommand(line)) {
                 chat.run(line.strip().substring(1));
             } else {
                 dialog.reply(line);

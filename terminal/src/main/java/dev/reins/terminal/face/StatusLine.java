@@ -43,13 +43,12 @@ final class StatusLine {
         if (tab.invitation() != null) {
             fields.add(Line.of("shared", Style.WARNING));
         }
-        int others = 0;
-        for (Tab other : all) {
-            others += !other.equals(tab) && other.invitation() != null ? 1 : 0;
-        }
+        long others = all.stream()
+                .filter(other -> !other.equals(tab) && other.invitation() != null)
+                .count();
         if (others > 0) {
-            fields.add(
-                    Line.of(others + (others == 1 ? " other session" : " other sessions") + " shared", Style.WARNING));
+            String noun = others == 1 ? " other session" : " other sessions";
+            fields.add(Line.of(others + noun + " shared", Style.WARNING));
         }
         if (!tab.approval().equals("ask")) {
             fields.add(Line.of("approve " + tab.approval(), Style.WARNING));
@@ -81,26 +80,22 @@ final class StatusLine {
                 .limit(MAX_NAMES)
                 .map(peer -> Line.of(Escapes.oneLine(peer.label())).cut(16).text())
                 .collect(Collectors.joining(", "));
-        return others.isEmpty()
-                ? Line.of("alone in the room", Style.MUTED)
-                : Line.of("with ", Style.MUTED)
-                        .plus(names)
-                        .plus(others.size() > MAX_NAMES ? " +" + (others.size() - MAX_NAMES) : "", Style.MUTED);
+        String more = others.size() > MAX_NAMES ? " +" + (others.size() - MAX_NAMES) : "";
+        Line company = Line.of("with ", Style.MUTED).plus(names).plus(more, Style.MUTED);
+        return others.isEmpty() ? Line.of("alone in the room", Style.MUTED) : company;
     }
 
     private static Line field(ConfigOption option) {
         if (option instanceof ConfigOption.Toggle toggle) {
-            return (toggle.value() ? Line.of("✓ ", Style.GOOD) : Line.of("○ ", Style.MUTED))
-                    .plus(option.name(), Style.MUTED)
-                    .cut(32);
+            Line mark = toggle.value() ? Line.of("✓ ", Style.GOOD) : Line.of("○ ", Style.MUTED);
+            return mark.plus(option.name(), Style.MUTED).cut(32);
         }
         String value = OptionCommands.valueOf(option);
         if (ConfigOption.MODEL.equals(option.category())) {
             String name = value.replace(" (recommended)", "");
             // Such a name would not be taken for a model's.
-            return Line.of(name.matches("(?i)default|auto|[\\d.]+") ? "model " : "", Style.MUTED)
-                    .plus(name)
-                    .cut(32);
+            String lead = name.matches("(?i)default|auto|[\\d.]+") ? "model " : "";
+            return Line.of(lead, Style.MUTED).plus(name).cut(32);
         }
         String kind = switch (option.category()) {
             case ConfigOption.EFFORT -> "effort";
@@ -118,9 +113,9 @@ final class StatusLine {
                     "context " + left + "% left", left <= 10 ? Style.BAD : left <= 25 ? Style.WARNING : Style.MUTED));
         }
         if (usage != null && usage.cost() != null && Double.isFinite(usage.cost())) {
-            String amount = BigDecimal.valueOf(usage.cost())
-                    .setScale(usage.cost() > 0 && usage.cost() < 0.01 ? 4 : 2, RoundingMode.HALF_UP)
-                    .toPlainString();
+            int digits = usage.cost() > 0 && usage.cost() < 0.01 ? 4 : 2;
+            BigDecimal rounded = BigDecimal.valueOf(usage.cost()).setScale(digits, RoundingMode.HALF_UP);
+            String amount = rounded.toPlainString();
             String currency = requireNonNullElse(usage.currency(), "USD");
             fields.add(Line.of(currency.equals("USD") ? "$" + amount : amount + " " + currency, Style.MUTED));
         }

@@ -55,14 +55,14 @@ final class Suggestions {
 
     private List<MenuItem<String>> items(String text, int caret) {
         mention = Mentions.at(text, caret);
+        boolean shortLine = text.length() <= MAX_COMMAND_CHARS && !text.contains("\n");
         optional = false;
         lead = "";
         if (mention != null) {
             return chat.draft().suggestFiles(mention.typed());
         } else if (!text.startsWith("/")
                 || caret < text.length()
-                || text.length() > MAX_COMMAND_CHARS
-                || text.contains("\n")
+                || !shortLine
                 || chat.draft().editing() != null) {
             return List.of();
         }
@@ -90,10 +90,8 @@ final class Suggestions {
 
     /** Whether the files are wanted and still being listed. */
     boolean isLoading() {
-        return menu().isEmpty()
-                && dismissed == null
-                && mention != null
-                && !chat.draft().files().isReady();
+        boolean awaitsFiles = menu().isEmpty() && dismissed == null && mention != null;
+        return awaitsFiles && !chat.draft().files().isReady();
     }
 
     /** Keeps the menu shut for the draft as it is, such as one that was recalled. */

@@ -84,9 +84,8 @@ record FrameRows(
         Line subject = Line.of(
                 InspectorText.visible(frame.subject()), frame.kind() == RecordKind.REQUEST ? Style.STRONG : plain);
         if (!frame.id().isEmpty()) {
-            subject = subject.plus(frame.subject().isEmpty() ? "" : " ")
-                    .plus(Line.of("#" + InspectorText.visible(frame.id()), Style.MUTED)
-                            .cut(ID_CELLS));
+            Line id = Line.of("#" + InspectorText.visible(frame.id()), Style.MUTED);
+            subject = subject.plus(frame.subject().isEmpty() ? "" : " ").plus(id.cut(ID_CELLS));
         }
         Line content = subject.pad(width >= WIDE ? SUBJECT_CELLS + 6 : width >= USUAL ? SUBJECT_CELLS - 4 : 0)
                 .plus(" ");

@@ -251,16 +251,8 @@ public final class Inspector extends Dialog {
             return List.of("↑↓ scroll", "←→ frames", next, "p pair", "c copy", "Esc back");
         }
         String leave = controls != null ? "Tab back" : back != null ? "Esc back" : "q quits";
-        return List.of(
-                "Enter expands",
-                next,
-                "f filter",
-                "? help",
-                "p pair",
-                "c copy",
-                controls != null ? "e edit" : "",
-                "! problem",
-                leave);
+        String edit = controls != null ? "e edit" : "";
+        return List.of("Enter expands", next, "f filter", "? help", "p pair", "c copy", edit, "! problem", leave);
     }
 
     /** It needs the whole window, which the line-by-line mode does not have. */

@@ -31,9 +31,7 @@ final class InspectorHeader {
         } else if (selection != null && !selection.session().isEmpty()) {
             session = selection.session();
         }
-        Line where = session.isEmpty()
-                ? Line.EMPTY
-                : Line.of("session ", Style.MUTED).plus(InspectorText.visible(session));
+        Line where = Line.of(session.isEmpty() ? "" : "session ", Style.MUTED).plus(InspectorText.visible(session));
         Line rule = InspectorText.rule(where, position(), width);
         if (!tall) {
             return List.of(rule);
@@ -57,9 +55,8 @@ final class InspectorHeader {
     /** What the list leaves out, or an empty line. */
     Line omissions() {
         int dropped = inspected.log().first() - 1;
-        Line line = browser.filter().isEmpty()
-                ? Line.EMPTY
-                : Line.of(" filter ", Style.ACCENT).plus(browser.filter());
+        String filter = browser.filter();
+        Line line = Line.of(filter.isEmpty() ? "" : " filter ", Style.ACCENT).plus(filter);
         String limit = " ! Past the limit: the first " + count(dropped, "frame") + " are no longer kept";
         return line.plus(dropped == 0 ? "" : limit, Style.WARNING);
     }

@@ -35,9 +35,8 @@ final class InspectorText {
     /** The right part keeps its room. */
     static Line spread(Line left, Line right, int width) {
         int room = width - right.width() - (right.isEmpty() ? 0 : 1);
-        return room < width / 3
-                ? left.cut(width)
-                : left.cut(room).pad(width - right.width()).plus(right);
+        Line start = left.cut(room).pad(width - right.width());
+        return room < width / 3 ? left.cut(width) : start.plus(right);
     }
 
     static Line rule(int width) {
@@ -50,9 +49,8 @@ final class InspectorText {
         Line start =
                 left.isEmpty() ? left : Line.of("─ ", Style.MUTED).plus(left).plus(" ");
         end = start.width() + end.width() > width ? Line.EMPTY : end;
-        return start.plus("─".repeat(Math.max(0, width - start.width() - end.width())), Style.MUTED)
-                .plus(end)
-                .cut(width);
+        Line middle = rule(width - start.width() - end.width());
+        return start.plus(middle).plus(end).cut(width);
     }
 
     /** The line with each match standing out. */

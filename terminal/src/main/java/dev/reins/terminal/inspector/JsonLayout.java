@@ -117,20 +117,16 @@ final class JsonLayout {
                 return false;
             }
             string = json && next == '"' ? null : style;
-            return !(escape
-                    && text.charAt(end - 1) == 'n'
-                    && at < text.length()
-                    && text.charAt(at) != '"'
-                    && at >= flatUntil);
+            boolean lineBreak = escape && text.charAt(end - 1) == 'n';
+            return !(lineBreak && at < text.length() && text.charAt(at) != '"' && at >= flatUntil);
         }
 
         /** A grapheme is taken apart if a part of it is spelled out, or if it would swallow a quote or an escape. */
         private int graphemeEnd() {
             String ahead = text.substring(at, Math.min(text.length(), at + LONGEST_GRAPHEME));
             String grapheme = ahead.substring(0, Cells.next(ahead, 0));
-            boolean whole = !grapheme.contains("\"")
-                    && !grapheme.contains("\\")
-                    && HiddenText.characters(grapheme).equals(grapheme);
+            boolean hasSyntax = grapheme.contains("\"") || grapheme.contains("\\");
+            boolean whole = !hasSyntax && HiddenText.characters(grapheme).equals(grapheme);
             return at + (whole ? grapheme.length() : Character.charCount(text.codePointAt(at)));
         }
 

@@ -179,9 +179,8 @@ final class ProbeControls {
     }
 
     private static String placeholder(ProbeStatus status) {
-        return status.phase() == ProbeStatus.ProbePhase.ENDED
-                ? "/restart connects again"
-                : "Type a prompt, a {frame} or /call METHOD {params}";
+        boolean ended = status.phase() == ProbeStatus.ProbePhase.ENDED;
+        return ended ? "/restart connects again" : "Type a prompt, a {frame} or /call METHOD {params}";
     }
 
     private void showRequest(@Nullable WaitingRequest front) {

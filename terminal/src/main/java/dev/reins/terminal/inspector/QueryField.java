@@ -34,10 +34,8 @@ final class QueryField {
             changed.accept(before);
             return false;
         }
-        editor.press(
-                input instanceof Input.Paste(String text)
-                        ? new Input.Chars(text.strip().replaceAll("\\s", " "))
-                        : input);
+        boolean pasted = input instanceof Input.Paste;
+        editor.press(pasted ? new Input.Chars(input.text().strip().replaceAll("\\s", " ")) : input);
         if (!editor.text().equals(before)) {
             changed.accept(editor.text());
         }

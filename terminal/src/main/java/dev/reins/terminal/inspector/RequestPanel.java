@@ -9,6 +9,7 @@ import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rows that show the waiting request and the keys that answer it. */
 record RequestPanel(WaitingRequest request, Masker masker, int width) {
@@ -18,9 +19,9 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
 
     /** At most so many rows, of which the legend has the first claim. */
     List<Line> rows(int height, int queued, List<Line> legend) {
-        List<Line> rows = new ArrayList<>(Line.of(InspectorText.visible(request.name()), Style.WARNING.withBold())
-                .plus(" " + visible(request.subject()))
-                .wrap(width, Line.of(" ? ", Style.WARNING), MARGIN));
+        Line name = Line.of(InspectorText.visible(request.name()), Style.WARNING.withBold());
+        Line title = name.plus(" " + visible(request.subject()));
+        List<Line> rows = new ArrayList<>(title.wrap(width, Line.of(" ? ", Style.WARNING), MARGIN));
         if (!request.command().isEmpty()) {
             rows.addAll(Line.of("$ " + visible(request.command())).wrap(width, MARGIN, MARGIN));
         }
@@ -35,12 +36,8 @@ record RequestPanel(WaitingRequest request, Masker masker, int width) {
 
     /** Until it is {@code armed} its rows are blank, so that nothing moves when the keys come. No option is cut in two. */
     List<Line> legend(boolean armed, boolean takesDigits, boolean takesEsc) {
-        List<String> names = request.isPermission()
-                ? request.options().stream()
-                        .limit(MAX_KEYS)
-                        .map(WaitingRequest.AnswerOption::name)
-                        .toList()
-                : List.of("Write a reply");
+        Stream<String> options = request.options().stream().limit(MAX_KEYS).map(WaitingRequest.AnswerOption::name);
+        List<String> names = request.isPermission() ? options.toList() : List.of("Write a reply");
         List<Line> entries = new ArrayList<>();
         for (String name : names) {
             entries.add(Line.of("[" + (entries.size() + 1) + "]", takesDigits ? KEY : Style.MUTED)

@@ -116,27 +116,23 @@ final class KeyNames {
 
     /** Kitty gives its function keys codes for private use. */
     private static boolean isPrintable(int point) {
-        return Character.isValidCodePoint(point)
-                && !Character.isISOControl(point)
-                && Character.getType(point) != Character.PRIVATE_USE
-                && Character.getType(point) != Character.SURROGATE;
+        int type = Character.getType(point);
+        boolean reserved = type == Character.PRIVATE_USE || type == Character.SURROGATE;
+        return Character.isValidCodePoint(point) && !Character.isISOControl(point) && !reserved;
     }
 
     private static @Nullable Input named(String name, int held) {
-        return name.isEmpty()
-                ? null
-                : new Input.Key(((held & CTRL) != 0 ? "ctrl+" : "")
-                        + ((held & ALT) != 0 ? "alt+" : "")
-                        + ((held & SHIFT) != 0 ? "shift+" : "")
-                        + name);
+        String ctrl = (held & CTRL) != 0 ? "ctrl+" : "";
+        String alt = (held & ALT) != 0 ? "alt+" : "";
+        String shift = (held & SHIFT) != 0 ? "shift+" : "";
+        return name.isEmpty() ? null : new Input.Key(ctrl + alt + shift + name);
     }
 
     /** A part of a field, where semicolons divide fields and colons their parts; 0 if it is missing or absurd. */
     private static int number(String parameters, int field, int part) {
         String[] fields = parameters.split(";", -1);
         String[] parts = field < fields.length ? fields[field].split(":", -1) : new String[0];
-        return part < parts.length && !parts[part].isEmpty() && parts[part].length() < 9
-                ? Integer.parseInt(parts[part])
-                : 0;
+        String digits = part < parts.length ? parts[part] : "";
+        return digits.isEmpty() || digits.length() >= 9 ? 0 : Integer.parseInt(digits);
     }
 }

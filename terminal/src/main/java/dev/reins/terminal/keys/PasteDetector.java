@@ -56,13 +56,12 @@ final class PasteDetector {
         if (pasted > 0) {
             StringBuilder text = new StringBuilder();
             for (Input input : held.subList(0, pasted)) {
-                text.append(
-                        switch (input.name()) {
-                            case "enter" -> "\r";
-                            case "ctrl+j" -> "\n";
-                            case "tab" -> "\t";
-                            default -> input.text();
-                        });
+                switch (input.name()) {
+                    case "enter" -> text.append('\r');
+                    case "ctrl+j" -> text.append('\n');
+                    case "tab" -> text.append('\t');
+                    default -> text.append(input.text());
+                }
             }
             inputs.accept(InputDecoder.paste(text));
         }

@@ -100,12 +100,11 @@ public final class EventLoop {
     }
 
     public void job(Runnable work, Runnable then) {
-        job(
-                () -> {
-                    work.run();
-                    return true;
-                },
-                _ -> then.run());
+        Supplier<Boolean> task = () -> {
+            work.run();
+            return true;
+        };
+        job(task, _ -> then.run());
     }
 
     /** Whether no job runs and nothing waits to be done. */
@@ -124,10 +123,10 @@ public final class EventLoop {
         boolean changed = true;
         while (!ended) {
             long now = System.nanoTime();
-            long wait = Math.min(
-                    changed ? drawn + FRAME_NANOS - now : Long.MAX_VALUE,
-                    timers.isEmpty() ? Long.MAX_VALUE : timers.element().due() - now);
-            changed |= perform(tasks.poll(wait, TimeUnit.NANOSECONDS));
+            long untilFrame = changed ? drawn + FRAME_NANOS - now : Long.MAX_VALUE;
+            long untilTimer =
+                    timers.isEmpty() ? Long.MAX_VALUE : timers.element().due() - now;
+            changed |= perform(tasks.poll(Math.min(untilFrame, untilTimer), TimeUnit.NANOSECONDS));
             boolean typed = false;
             while (!ended && perform(inputs.poll())) {
                 typed = true;

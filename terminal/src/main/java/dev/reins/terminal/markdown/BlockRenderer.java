@@ -136,9 +136,8 @@ final class BlockRenderer {
             String info = code.getInfo().replace('\t', ' ');
             highlighter = new Highlighter(info);
             marker();
-            Line.of(info.isEmpty() ? "───" : "─── " + info, Style.MUTED)
-                    .wrap(width)
-                    .forEach(this::add);
+            Line fence = Line.of(info.isEmpty() ? "───" : "─── " + info, Style.MUTED);
+            fence.wrap(width).forEach(this::add);
         } else if (code.getClosingFenceLength() != null) {
             add(Line.of("───", Style.MUTED));
         } else {

@@ -42,9 +42,8 @@ final class InlineLines {
     /** Whether this is the first text of a list item, and begins with a box. */
     static boolean isTask(Text text) {
         Node parent = text.getParent();
-        return text.getPrevious() == null
-                && parent instanceof Paragraph
-                && parent.getPrevious() == null
+        boolean first = text.getPrevious() == null && parent instanceof Paragraph && parent.getPrevious() == null;
+        return first
                 && parent.getParent() instanceof ListItem
                 && TASK.matcher(text.getLiteral()).lookingAt();
     }

@@ -69,9 +69,8 @@ record ParsedLines(String source, int start, List<Node> containers, List<Node> l
 
     /** How many of a block's lines are in the context. */
     long contextLines(Node block) {
-        return block.getSourceSpans().stream()
-                .filter(span -> span.getInputIndex() < start)
-                .count();
+        List<SourceSpan> spans = block.getSourceSpans();
+        return spans.stream().filter(span -> span.getInputIndex() < start).count();
     }
 
     /** Whether the last line goes on with a block that began before it. */

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.commonmark.ext.gfm.tables.TableBlock;
 import org.commonmark.ext.gfm.tables.TableCell;
 import org.commonmark.node.Node;
@@ -28,15 +29,15 @@ final class TableLines {
         this.width = width;
         for (Node section : ParsedLines.children(table)) {
             for (Node row : ParsedLines.children(section)) {
-                cells.add(ParsedLines.children(row).stream()
-                        .map(cell -> cell((TableCell) cell))
-                        .toList());
+                cells.add(
+                        ParsedLines.children(row).stream().map(TableLines::cell).toList());
             }
         }
         widths = fit(least);
     }
 
-    private static Cell cell(TableCell cell) {
+    private static Cell cell(Node node) {
+        TableCell cell = (TableCell) node;
         return new Cell(InlineLines.of(cell, cell.isHeader() ? Style.STRONG : Style.PLAIN), cell.getAlignment());
     }
 
@@ -76,10 +77,9 @@ final class TableLines {
         }
         int room = width - BAR.length() * (count - 1);
         int left = count;
-        for (int column : IntStream.range(0, count)
-                .boxed()
-                .sorted(Comparator.comparingInt(i -> needed[i]))
-                .toList()) {
+        Stream<Integer> columns = IntStream.range(0, count).boxed();
+        for (int column :
+                columns.sorted(Comparator.comparingInt(i -> needed[i])).toList()) {
             int share = room / left--;
             if (share < Math.min(needed[column], MIN_COLUMN_CELLS)) {
                 return List.of();
@@ -109,9 +109,9 @@ final class TableLines {
                     case null, default -> 0;
                 };
                 line = line.plus(" ".repeat(before)).plus(text);
-                line = column == row.size() - 1
-                        ? line
-                        : line.plus(" ".repeat(spare - before)).plus(BAR, Style.MUTED);
+                if (column < row.size() - 1) {
+                    line = line.plus(" ".repeat(spare - before)).plus(BAR, Style.MUTED);
+                }
             }
             lines.add(line);
         }

@@ -59,10 +59,8 @@ public final class CommandOutput {
             lines.addAll(Collections.nCopies(Math.min(blanks, kept), Line.EMPTY));
             lines.add(open);
         }
-        return lines.stream()
-                .skip(Math.max(0, lines.size() - kept))
-                .map(CommandOutput::highlighted)
-                .toList();
+        List<Line> last = lines.subList(Math.max(0, lines.size() - kept), lines.size());
+        return last.stream().map(CommandOutput::highlighted).toList();
     }
 
     /** How many lines came before {@link #lines}. */
@@ -114,9 +112,8 @@ public final class CommandOutput {
             styles.set(column, style);
         }
         column++;
-        if (column < text.length()
-                && Character.isLowSurrogate(text.charAt(column))
-                && !Character.isHighSurrogate(next)) {
+        boolean beforeLowHalf = column < text.length() && Character.isLowSurrogate(text.charAt(column));
+        if (beforeLowHalf && !Character.isHighSurrogate(next)) {
             text.setCharAt(column, ' ');
         }
     }

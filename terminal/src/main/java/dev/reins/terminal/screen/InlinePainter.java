@@ -60,11 +60,8 @@ final class InlinePainter {
         boolean visible = fitted.caretRow() >= 0;
         int caretRow = visible ? fitted.caretRow() : 0;
         int caretColumn = visible ? Math.min(fitted.caretColumn(), columns - 1) : 0;
-        if (!anew
-                && next.equals(shown)
-                && caretRow == cursorRow
-                && caretColumn == cursorColumn
-                && visible == cursorVisible) {
+        boolean sameCaret = caretRow == cursorRow && caretColumn == cursorColumn && visible == cursorVisible;
+        if (!anew && sameCaret && next.equals(shown)) {
             return "";
         }
         out.setLength(0);
@@ -85,9 +82,8 @@ final class InlinePainter {
         height = rows;
         widest = Math.max(widest, columns);
         stale = false;
-        return out.append(visible ? "\033[?7h\033[?25h" : "\033[?7h")
-                .append("\033[?2026l")
-                .toString();
+        out.append(visible ? "\033[?7h\033[?25h" : "\033[?7h");
+        return out.append("\033[?2026l").toString();
     }
 
     /** Erases the live area, and leaves a visible cursor where it began. */

@@ -16,10 +16,8 @@ public final class NativeLibrary {
         String name = System.mapLibraryName("jlinenative").replace(".dylib", ".jnilib");
         Path folder = cache.resolve("jline-" + JLineNativeLoader.getVersion());
         try {
-            if (CacheFiles.unpackLibrary(
-                    JLineNativeLoader.class,
-                    system + "/" + name,
-                    folder.resolve(system).resolve(name))) {
+            Path file = folder.resolve(system).resolve(name);
+            if (CacheFiles.unpackLibrary(JLineNativeLoader.class, system + "/" + name, file)) {
                 System.setProperty("library.jline.path", folder.toString());
             }
         } catch (IOException unwritable) {

@@ -25,18 +25,15 @@ enum Reflow {
                 && !env.containsKey("TMUX")) {
             return ALL;
         }
-        if (term.startsWith("tmux")
-                || term.startsWith("screen")
-                || (program.equals("tmux") && !term.contains("kitty"))) {
+        boolean multiplexed = term.startsWith("tmux") || term.startsWith("screen");
+        if (multiplexed || (program.equals("tmux") && !term.contains("kitty"))) {
             return TRACEABLE;
         }
         if (program.equals("vscode")) {
             return ALL_BUT_CURSOR;
         }
-        boolean known = Set.of("Apple_Terminal", "iTerm.app", "WezTerm", "ghostty")
-                        .contains(program)
-                || Stream.of("VTE_VERSION", "KONSOLE_VERSION", "WT_SESSION", "ALACRITTY_WINDOW_ID", "LC_TERMINAL")
-                        .anyMatch(env::containsKey);
-        return known ? ALL : NONE;
+        Set<String> programs = Set.of("Apple_Terminal", "iTerm.app", "WezTerm", "ghostty");
+        var signs = Stream.of("VTE_VERSION", "KONSOLE_VERSION", "WT_SESSION", "ALACRITTY_WINDOW_ID", "LC_TERMINAL");
+        return programs.contains(program) || signs.anyMatch(env::containsKey) ? ALL : NONE;
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.terminal.screen;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.reins.client.system.Subprocess;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
@@ -11,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jline.terminal.Size;
 import org.jspecify.annotations.Nullable;
@@ -192,9 +193,8 @@ public final class TerminalScreen implements Screen {
         if (borrower != null) {
             // Left running, it would fight the shell for the terminal.
             borrower.destroy();
-            borrower.onExit()
-                    .completeOnTimeout(borrower, GRACE.toMillis(), TimeUnit.MILLISECONDS)
-                    .join();
+            CompletableFuture<Process> exit = borrower.onExit();
+            exit.completeOnTimeout(borrower, GRACE.toMillis(), MILLISECONDS).join();
             device.restore();
         }
         resized.uninstall();
@@ -237,11 +237,8 @@ public final class TerminalScreen implements Screen {
         if (keyboard == null) {
             return false;
         }
-        write(leaveAlternate()
-                + painter.erase(device.size().getColumns())
-                + POP_KEYS
-                + MODES_OFF
-                + (title == null ? "" : WindowSequences.POP_TITLE));
+        String popTitle = title == null ? "" : WindowSequences.POP_TITLE;
+        write(leaveAlternate() + painter.erase(device.size().getColumns()) + POP_KEYS + MODES_OFF + popTitle);
         try {
             keyboard.close();
         } catch (IOException hungUp) {
@@ -272,8 +269,7 @@ public final class TerminalScreen implements Screen {
             write(" ".repeat(width()) + "\r");
             // The Ctrl+C that ended the program may not have been handled here yet.
             int latest = handOvers;
-            CompletableFuture.delayedExecutor(GRACE.toMillis(), TimeUnit.MILLISECONDS)
-                    .execute(() -> heedInterrupts(latest));
+            CompletableFuture.delayedExecutor(GRACE.toMillis(), MILLISECONDS).execute(() -> heedInterrupts(latest));
         }
         inputs.accept(new Input.Resize());
     }

@@ -30,10 +30,7 @@ final class WindowSequences {
     }
 
     private static String clean(String text) {
-        StringBuilder clean = new StringBuilder();
-        text.codePoints()
-                .limit(LONGEST)
-                .forEach(point -> clean.appendCodePoint(Character.isISOControl(point) ? ' ' : point));
-        return clean.toString();
+        int[] points = text.codePoints().limit(LONGEST).toArray();
+        return new String(points, 0, points.length).replaceAll("\\p{Cc}", " ");
     }
 }

@@ -93,9 +93,8 @@ public final class Cells {
     /** Whether a grapheme starts here whatever comes earlier. Only emoji and conjuncts join across more than two points. */
     private static boolean surelyStarts(String text, int index) {
         int before = text.codePointBefore(index);
-        boolean mayLink = before == JOINER
-                || (Character.getType(before) == Character.NON_SPACING_MARK
-                        && Character.isLetter(text.codePointAt(index)));
+        boolean afterMark = Character.getType(before) == Character.NON_SPACING_MARK;
+        boolean mayLink = before == JOINER || (afterMark && Character.isLetter(text.codePointAt(index)));
         return !mayLink && next(text, index - Character.charCount(before)) == index;
     }
 }

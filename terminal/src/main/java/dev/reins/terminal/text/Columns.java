@@ -11,9 +11,8 @@ public final class Columns {
 
     /** Rows within the width, of which the names get half at most. */
     public static List<Line> of(Map<String, String> pairs, int width, Style left) {
-        int column = Math.min(
-                width / 2,
-                4 + pairs.keySet().stream().mapToInt(Cells::width).max().orElse(0));
+        int widest = pairs.keySet().stream().mapToInt(Cells::width).max().orElse(0);
+        int column = Math.min(width / 2, 4 + widest);
         List<Line> rows = new ArrayList<>();
         pairs.forEach((key, value) -> rows.addAll(Line.of(value)
                 .wrap(width, Line.of("  " + key, left).cut(column - 1).pad(column), Line.EMPTY.pad(column))));

@@ -50,9 +50,8 @@ public record Line(List<Span> spans) {
         List<Line> rows = new ArrayList<>();
         for (Line field : fields) {
             boolean fits = !rows.isEmpty() && rows.getLast().width() + separator.width() + field.width() <= cells;
-            rows.add((fits ? rows.removeLast().plus(separator) : margin)
-                    .plus(field)
-                    .cut(cells));
+            Line start = fits ? rows.removeLast().plus(separator) : margin;
+            rows.add(start.plus(field).cut(cells));
         }
         return rows;
     }

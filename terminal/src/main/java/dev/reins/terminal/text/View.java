@@ -2,6 +2,7 @@ package dev.reins.terminal.text;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Rows that are redrawn, each no wider than the screen.
@@ -38,11 +39,8 @@ public record View(List<Line> rows, int caretRow, int caretColumn) {
     }
 
     private View part(int from, int width, int height, int lastColumn) {
-        List<Line> kept = rows.stream()
-                .skip(from)
-                .limit(Math.max(0, height))
-                .map(row -> row.cut(width))
-                .toList();
+        Stream<Line> inSight = rows.stream().skip(from).limit(Math.max(0, height));
+        List<Line> kept = inSight.map(row -> row.cut(width)).toList();
         int row = caretRow >= 0 && caretRow - from < kept.size() ? caretRow - from : -1;
         return new View(kept, row, Math.clamp(caretColumn, 0, Math.max(0, lastColumn)));
     }

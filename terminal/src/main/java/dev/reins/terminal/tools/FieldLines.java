@@ -71,8 +71,7 @@ public final class FieldLines {
     }
 
     private static boolean isEmpty(Json value) {
-        return value.isString()
-                ? value.string("").isEmpty()
-                : (value.isArray() || value.isObject()) && !isNested(value);
+        boolean container = value.isArray() || value.isObject();
+        return container ? !isNested(value) : "".equals(value.string());
     }
 }

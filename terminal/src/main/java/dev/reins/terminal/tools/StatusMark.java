@@ -32,9 +32,8 @@ public enum StatusMark {
     /** This sign, a title that is cut short if it needs more than a few rows, and a remark that never is. */
     public List<Line> row(Line title, Line remark, int width) {
         Line suffix = this == CANCELLED ? remark.plus(" · cancelled", Style.MUTED) : remark;
-        return title.cut(Math.max(1, MAX_TITLE_ROWS * (width - 2) * 3 / 4))
-                .plus(suffix)
-                .wrap(width, sign(), Line.of("  "));
+        Line shortened = title.cut(Math.max(1, MAX_TITLE_ROWS * (width - 2) * 3 / 4));
+        return shortened.plus(suffix).wrap(width, sign(), Line.of("  "));
     }
 
     public Line sign() {

@@ -20,8 +20,9 @@ public record TerminalRun(Entry.Terminal terminal, CommandOutput output) {
     }
 
     public StatusMark mark() {
-        return terminal.exit() == null
-                ? StatusMark.RUNNING
-                : ToolResults.failure(terminal).isEmpty() ? StatusMark.DONE : StatusMark.FAILED;
+        if (terminal.exit() == null) {
+            return StatusMark.RUNNING;
+        }
+        return ToolResults.failure(terminal).isEmpty() ? StatusMark.DONE : StatusMark.FAILED;
     }
 }

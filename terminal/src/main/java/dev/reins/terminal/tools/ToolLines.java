@@ -57,9 +57,9 @@ public record ToolLines(Path workspace, int width) {
             Line line = changes ? DiffLines.heading(file, Style.PLAIN) : VerbatimText.line(file.label(), Style.MUTED);
             rows.addAll(line.wrap(width, INDENT, INDENT));
         }
-        if (files.size() > MAX_FILES) {
-            rows.add(INDENT.plus("… " + (files.size() - MAX_FILES) + " more", Style.MUTED)
-                    .cut(width));
+        int unlisted = files.size() - MAX_FILES;
+        if (unlisted > 0) {
+            rows.add(INDENT.plus("… " + unlisted + " more", Style.MUTED).cut(width));
         }
         int withoutOutput = rows.size();
         if (mark == StatusMark.FAILED || !call.kind().equals(ToolKind.READ)) {
@@ -86,18 +86,16 @@ public record ToolLines(Path workspace, int width) {
 
     static StatusMark mark(Entry.ToolCall call, List<TerminalRun> commands) {
         StatusMark mark = StatusMark.of(call.status());
-        return mark == StatusMark.DONE && commands.stream().anyMatch(each -> each.mark() == StatusMark.FAILED)
-                ? StatusMark.FAILED
-                : mark;
+        boolean failed = commands.stream().anyMatch(each -> each.mark() == StatusMark.FAILED);
+        return mark == StatusMark.DONE && failed ? StatusMark.FAILED : mark;
     }
 
     /** Of a command only the program is coloured, since a row of yellow is hard to read on white. */
     private static Line coloured(String title, ToolKind kind, StatusMark mark) {
         Style style = style(kind, mark);
         int end = style.equals(Style.WARNING) ? title.indexOf(' ', 2) : -1;
-        return end < 0
-                ? Line.of(title, style)
-                : Line.of(title.substring(0, end), style).plus(title.substring(end));
+        int split = end < 0 ? title.length() : end;
+        return Line.of(title.substring(0, split), style).plus(title.substring(split));
     }
 
     static Style style(ToolKind kind, StatusMark mark) {
@@ -154,17 +152,16 @@ public record ToolLines(Path workspace, int width) {
         List<Line> rows = new ArrayList<>();
         long earlier = output.earlier();
         if (earlier > 0) {
-            rows.add(GUTTER.plus("… " + earlier + (earlier == 1 ? " earlier line" : " earlier lines"), Style.MUTED)
-                    .cut(width));
+            String noun = earlier == 1 ? " earlier line" : " earlier lines";
+            rows.add(GUTTER.plus("… " + earlier + noun, Style.MUTED).cut(width));
         }
         rows.addAll(rows(output));
         return rows;
     }
 
     private List<Line> rows(CommandOutput output) {
-        return output.lines().stream()
-                .map(line -> GUTTER.plus(muted(line)).cut(width))
-                .toList();
+        List<Line> lines = output.lines();
+        return lines.stream().map(line -> GUTTER.plus(muted(line)).cut(width)).toList();
     }
 
     private static Line muted(Line line) {

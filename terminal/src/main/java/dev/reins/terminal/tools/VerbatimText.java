@@ -3,6 +3,7 @@ package dev.reins.terminal.tools;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -17,10 +18,9 @@ public final class VerbatimText {
     private VerbatimText() {}
 
     public static Line line(String text, Style style) {
-        String shown = INVISIBLE
-                .matcher(text.replace("\t", "    "))
-                .replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0)));
-        return Line.of(shown, style);
+        Matcher invisible = INVISIBLE.matcher(text.replace("\t", "    "));
+        return Line.of(
+                invisible.replaceAll(found -> "<U+%04X>".formatted(found.group().codePointAt(0))), style);
     }
 
     /** Splits at line feeds only, so that a lone carriage return stays in sight. */

@@ -121,9 +121,10 @@ final class EntryLines {
         } else if (subagent.activity() != Activity.IDLE || outcome == null) {
             return StatusMark.WAITING;
         }
-        return outcome.equals(StopReason.END_TURN)
-                ? StatusMark.DONE
-                : outcome.equals(StopReason.CANCELLED) ? StatusMark.CANCELLED : StatusMark.FAILED;
+        if (outcome.equals(StopReason.END_TURN)) {
+            return StatusMark.DONE;
+        }
+        return outcome.equals(StopReason.CANCELLED) ? StatusMark.CANCELLED : StatusMark.FAILED;
     }
 
     /** Who a relayed message is from or to, given the names of those that are subagents. */

@@ -21,6 +21,8 @@ final class FullTranscript {
     /** Subagents are indented only while that leaves this much room. */
     private static final int MIN_NESTED_CELLS = 30;
 
+    private static final Line UNKNOWN = Line.of("· An entry of an unknown kind", Style.MUTED);
+
     private static final Line BAR = Line.of("  │ ", Style.MUTED);
 
     private final SessionState state;
@@ -93,9 +95,7 @@ final class FullTranscript {
                 yield above(List.of(route), markdown(relay.content()));
             }
             case Entry.Unknown unknown ->
-                above(
-                        List.of(Line.of("· An entry of an unknown kind", Style.MUTED)),
-                        FieldLines.of(unknown.json(), EntryLines.room(width)));
+                above(List.of(UNKNOWN), FieldLines.of(unknown.json(), EntryLines.room(width)));
         };
     }
 
@@ -103,12 +103,11 @@ final class FullTranscript {
         return switch (message.role()) {
             case USER -> EntryLines.prompt(message.author(), ContentText.text(message.content()), width);
             case AGENT -> MarkdownStream.render(ContentText.text(message.content()), width);
-            case THOUGHT ->
-                EntryLines.indented(
-                        EntryLines.THOUGHT_SIGN,
-                        markdown(message.content()).stream()
-                                .map(line -> Line.of(line.text(), EntryLines.THOUGHT))
-                                .toList());
+            case THOUGHT -> {
+                List<Line> lines = new ArrayList<>();
+                markdown(message.content()).forEach(line -> lines.add(Line.of(line.text(), EntryLines.THOUGHT)));
+                yield EntryLines.indented(EntryLines.THOUGHT_SIGN, lines);
+            }
         };
     }
 
@@ -119,9 +118,9 @@ final class FullTranscript {
         if (own != null) {
             Line bar = width - BAR.width() < MIN_NESTED_CELLS ? Line.EMPTY : BAR;
             // Its entries may have the same ids as its parent's.
-            new FullTranscript(own, new PermissionNotes(), new PlanVersions(), workspace, width - bar.width())
-                    .lines()
-                    .forEach(line -> rows.add(bar.plus(line)));
+            var nested =
+                    new FullTranscript(own, new PermissionNotes(), new PlanVersions(), workspace, width - bar.width());
+            nested.lines().forEach(line -> rows.add(bar.plus(line)));
         }
         return rows;
     }

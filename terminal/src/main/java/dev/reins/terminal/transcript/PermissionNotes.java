@@ -23,9 +23,8 @@ final class PermissionNotes {
     /** The remark follows the title. */
     record PermissionNote(String title, Line remark) {
         List<Line> row(int width) {
-            return List.of(Line.of("? " + Escapes.oneLine(title), Style.MUTED)
-                    .cut(EntryLines.room(width) - remark.width())
-                    .plus(remark));
+            Line question = Line.of("? " + Escapes.oneLine(title), Style.MUTED);
+            return List.of(question.cut(EntryLines.room(width) - remark.width()).plus(remark));
         }
     }
 

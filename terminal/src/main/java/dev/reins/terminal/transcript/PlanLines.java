@@ -8,9 +8,11 @@ import dev.reins.present.wording.Escapes;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
+import dev.reins.terminal.text.View;
 import dev.reins.terminal.tools.StatusMark;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Lays out a plan as a checklist. */
 final class PlanLines {
@@ -27,9 +29,8 @@ final class PlanLines {
         }
         List<Line> rows = new ArrayList<>(List.of(heading(plan).cut(width)));
         for (Entry.Plan.Step step : plan.steps()) {
-            rows.addAll(text(step)
-                    .plus(priority(step))
-                    .wrap(Math.min(width, MarkdownStream.MAX_PROSE_CELLS), sign(step), Line.of("    ")));
+            Line text = text(step).plus(priority(step));
+            rows.addAll(text.wrap(Math.min(width, MarkdownStream.MAX_PROSE_CELLS), sign(step), Line.of("    ")));
         }
         rows.addAll(MarkdownStream.render(requireNonNullElse(plan.markdown(), ""), width));
         return rows;
@@ -39,19 +40,15 @@ final class PlanLines {
     static List<Line> live(Entry.Plan plan, int width, int maxRows) {
         List<Entry.Plan.Step> steps = plan.steps();
         if (steps.isEmpty() || maxRows < 1) {
-            return whole(plan, width).stream()
-                    .limit(Math.max(0, maxRows))
-                    .map(row -> row.cut(width))
-                    .toList();
+            return View.of(whole(plan, width)).clipped(width, maxRows).rows();
         }
         int count = Math.clamp(maxRows - 1L, 1, steps.size());
         int from = Math.clamp(current(steps) - (count - 1L) / 2, 0, steps.size() - count);
         List<Line> rows = new ArrayList<>();
         if (maxRows > 1) {
             String range = count == 1 ? " · step " + (from + 1) : " · steps " + (from + 1) + "–" + (from + count);
-            rows.add(heading(plan)
-                    .plus(count < steps.size() ? range : "", Style.MUTED)
-                    .cut(width));
+            Line heading = heading(plan).plus(count < steps.size() ? range : "", Style.MUTED);
+            rows.add(heading.cut(width));
         }
         for (Entry.Plan.Step step : steps.subList(from, from + count)) {
             Line priority = priority(step);
@@ -65,16 +62,14 @@ final class PlanLines {
     private static int current(List<Entry.Plan.Step> steps) {
         List<Status> statuses = steps.stream().map(Entry.Plan.Step::status).toList();
         int running = statuses.indexOf(Status.IN_PROGRESS);
-        return running >= 0
-                ? running
-                : (int) statuses.stream().takeWhile(Status::isFinal).count();
+        long finished = statuses.stream().takeWhile(Status::isFinal).count();
+        return running >= 0 ? running : (int) finished;
     }
 
     private static Line heading(Entry.Plan plan) {
         List<Entry.Plan.Step> steps = plan.steps();
-        long done = steps.stream()
-                .filter(step -> step.status().equals(Status.COMPLETED))
-                .count();
+        Stream<Status> statuses = steps.stream().map(Entry.Plan.Step::status);
+        long done = statuses.filter(Status.COMPLETED::equals).count();
         String count = steps.isEmpty() ? "" : " · " + done + "/" + steps.size() + " done";
         return Line.of("Plan", Style.STRONG).plus(count, Style.MUTED);
     }
@@ -85,10 +80,8 @@ final class PlanLines {
     }
 
     private static Line text(Entry.Plan.Step step) {
-        Style style = step.status().isFinal()
-                ? Style.MUTED
-                : step.status().equals(Status.IN_PROGRESS) ? Style.STRONG : Style.PLAIN;
-        return Line.of(Escapes.oneLine(step.text()), style);
+        Style open = step.status().equals(Status.IN_PROGRESS) ? Style.STRONG : Style.PLAIN;
+        return Line.of(Escapes.oneLine(step.text()), step.status().isFinal() ? Style.MUTED : open);
     }
 
     private static Line priority(Entry.Plan.Step step) {

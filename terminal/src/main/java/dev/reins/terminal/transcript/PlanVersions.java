@@ -42,9 +42,8 @@ final class PlanVersions {
     }
 
     List<Line> live(int width, int maxRows) {
-        return underWay.isEmpty()
-                ? List.of()
-                : PlanLines.live(underWay.lastEntry().getValue(), width, maxRows);
+        Map.Entry<String, Entry.Plan> latest = underWay.lastEntry();
+        return latest == null ? List.of() : PlanLines.live(latest.getValue(), width, maxRows);
     }
 
     /** Those under way, which then no longer are. */

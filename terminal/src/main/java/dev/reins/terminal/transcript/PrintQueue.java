@@ -116,9 +116,8 @@ final class PrintQueue {
             }
             below = lines.isEmpty() ? below : block;
         }
-        if (below != null
-                && needBlankLine(lastPrinted, below)
-                && !rows.getFirst().isEmpty()) {
+        boolean setApart = below != null && needBlankLine(lastPrinted, below);
+        if (setApart && !rows.getFirst().isEmpty()) {
             rows.addFirst(Line.EMPTY);
         }
         return rows.stream().skip(Math.max(0, rows.size() - maxRows)).toList();

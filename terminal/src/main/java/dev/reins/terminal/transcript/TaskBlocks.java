@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskBlocks {
     private static final int MAX_STEP_CHARS = 400;
+    private static final ScannedContent NOTHING_SCANNED = new ScannedContent(List.of(), List.of());
 
     /** What a subagent has done. */
     private static final class SubagentSteps {
@@ -92,24 +94,19 @@ final class TaskBlocks {
             hide(id);
         }
         row.update(call.status().isFinal(), (remark, width) -> {
-            List<TerminalRun> shown = terminals.stream()
-                    .map(commands::get)
-                    .filter(Objects::nonNull)
-                    .toList();
-            return new ToolLines(workspace, width).of(call, shown, remark);
+            Stream<TerminalRun> shown = terminals.stream().map(commands::get).filter(Objects::nonNull);
+            return new ToolLines(workspace, width).of(call, shown.toList(), remark);
         });
     }
 
     /** Content that grows by chunks is searched from where the last search ended. */
     private List<String> terminalsIn(Entry.ToolCall call) {
         List<ToolContent> content = call.content();
-        ScannedContent last = scanned.get(call.id());
-        int known = last == null ? 0 : last.content.size();
-        boolean grew = last != null
-                && known > 0
-                && known < content.size()
-                && content.get(known - 1).equals(last.content.getLast());
-        List<String> terminals = new ArrayList<>(last != null && grew ? last.terminals : List.of());
+        ScannedContent last = scanned.getOrDefault(call.id(), NOTHING_SCANNED);
+        int known = last.content.size();
+        boolean longer = known > 0 && known < content.size();
+        boolean grew = longer && content.get(known - 1).equals(last.content.getLast());
+        List<String> terminals = new ArrayList<>(grew ? last.terminals : List.of());
         terminals.addAll(CallTerminals.idsIn(grew ? content.subList(known, content.size()) : content));
         scanned.put(call.id(), new ScannedContent(content, terminals));
         return terminals;
