@@ -11,28 +11,15 @@ module dev.reins.client {
     exports dev.reins.client.model;
     exports dev.reins.client.transport;
     exports dev.reins.client.conventions to
-            dev.reins.store,
-            dev.reins.present,
-            dev.reins.terminal,
-            dev.reins.sessions,
-            dev.reins.server,
             dev.reins.testkit,
             dev.reins.agents,
             dev.reins.automation,
-            dev.reins.changes,
-            dev.reins.diagnostics,
-            dev.reins.cli;
+            dev.reins.changes;
     exports dev.reins.client.system to
             dev.reins.testkit,
             dev.reins.agents,
             dev.reins.changes,
-            dev.reins.automation,
-            dev.reins.store,
-            dev.reins.sessions,
-            dev.reins.diagnostics,
-            dev.reins.terminal,
-            dev.reins.server,
-            dev.reins.cli;
+            dev.reins.automation;
     exports dev.reins.client.process to
             dev.reins.agents;
 }

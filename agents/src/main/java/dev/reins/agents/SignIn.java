@@ -104,6 +104,18 @@ public final class SignIn implements Transport {
         }
     }
 
+    /** As {@link #whenNeeded}, with no person: only {@link Agent#signInUnattended} is tried, if the transport is an agent. */
+    public static <T extends @Nullable Object> T unattended(Transport transport, AcpClient client, Supplier<T> call) {
+        try {
+            return call.get();
+        } catch (AgentErrorException e) {
+            if (e.needsSignIn() && transport instanceof Agent agent && agent.signInUnattended(client)) {
+                return call.get();
+            }
+            throw e;
+        }
+    }
+
     /**
      * Signs in now, whether or not the agent needs it. A client that is not connected is connected if the method takes
      * that; one that is connected is restarted, with its sessions, if the method takes that.

@@ -2,9 +2,9 @@ package dev.reins.automation;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.changes.FileTasks;
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +27,7 @@ record ArtifactFolder(Path folder) {
     /** What is no part of a workspace: the folder of all runs or, if the workspace lies in that, this run's. */
     Path excludedFrom(Path workspace) {
         Path all = requireNonNull(folder.getParent());
-        return FileTasks.real(workspace).startsWith(FileTasks.real(all)) ? folder : all;
+        return PrivateFiles.realPath(workspace).startsWith(PrivateFiles.realPath(all)) ? folder : all;
     }
 
     Path snapshots() {

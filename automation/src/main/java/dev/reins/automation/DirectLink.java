@@ -1,9 +1,9 @@
 package dev.reins.automation;
 
 import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Session;
-import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.transport.Transport;
 import java.nio.file.Path;
 
@@ -12,14 +12,7 @@ record DirectLink(AcpClient client, Transport transport, Path workspace) impleme
     @Override
     public Session open() {
         client.connect();
-        try {
-            return client.newSession(workspace);
-        } catch (AgentErrorException e) {
-            if (e.needsSignIn() && signIn()) {
-                return client.newSession(workspace);
-            }
-            throw e;
-        }
+        return SignIn.unattended(transport, client, () -> client.newSession(workspace));
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** Helps with work on files: words its failures, stops it at an interrupt, and resolves its paths. */
+/** Helps with work on files: words its failures, and stops it at an interrupt. */
 public final class FileTasks {
 
     private FileTasks() {}
@@ -43,18 +43,5 @@ public final class FileTasks {
     static void replace(Path file, byte[] content) throws IOException {
         Path named = file.resolveSibling(file.getFileName() + ".draft");
         PrivateFiles.replace(file, named, draft -> Files.write(PrivateFiles.createFile(draft), content));
-    }
-
-    /** Where a path really leads, even if its last parts do not exist yet. */
-    public static Path real(Path path) {
-        Path absolute = path.toAbsolutePath();
-        try {
-            return absolute.toRealPath();
-        } catch (IOException missing) {
-            Path parent = absolute.getParent();
-            return parent == null
-                    ? absolute
-                    : real(parent).resolve(absolute.getFileName()).normalize();
-        }
     }
 }

@@ -68,7 +68,7 @@ public final class Ledger implements AutoCloseable {
 
     private Ledger(Path store, Path workspace, LedgerOptions options, @Nullable Path seed) {
         this.store = new SnapshotStore(store.toAbsolutePath(), options.env());
-        this.workspace = FileTasks.real(workspace);
+        this.workspace = PrivateFiles.realPath(workspace);
         this.options = options;
         steps = new StepLog(store, options.clock());
         snapshots = new Snapshots(this.store, this.workspace, options, seed);
@@ -101,7 +101,7 @@ public final class Ledger implements AutoCloseable {
 
     /** Whether the folder is in a git work tree. No process is started. */
     public static boolean inRepository(Path folder) {
-        return top(FileTasks.real(folder)) != null;
+        return top(PrivateFiles.realPath(folder)) != null;
     }
 
     private static @Nullable Path top(Path folder) {

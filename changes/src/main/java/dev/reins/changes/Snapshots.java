@@ -43,7 +43,7 @@ final class Snapshots {
             ours.add(options.markers());
         }
         for (Path path : ours) {
-            Path real = FileTasks.real(path);
+            Path real = PrivateFiles.realPath(path);
             if (real.startsWith(workspace)) {
                 excluded.add(RawPaths.raw(workspace.relativize(real)));
             }

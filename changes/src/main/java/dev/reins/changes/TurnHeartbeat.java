@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -29,29 +30,17 @@ final class TurnHeartbeat {
     static TurnHeartbeat start(SnapshotStore store) throws IOException {
         TurnHeartbeat heartbeat = new TurnHeartbeat(store);
         FileTasks.replace(heartbeat.file, new byte[0]);
-        Thread.ofPlatform().daemon().name("reins-pulse").start(heartbeat::run);
+        Threads.repeat("reins-heartbeat", INTERVAL, heartbeat.stopped, heartbeat::beat);
         return heartbeat;
     }
 
-    private void run() {
-        try {
-            boolean beats = true;
-            while (beats && !stopped.await(INTERVAL.toMillis(), TimeUnit.MILLISECONDS)) {
-                beats = beat();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
     /** The system stamps the file, so that its time is from the same clock as the workspace's. */
-    private boolean beat() {
+    private void beat() {
         try {
             Files.write(file, new byte[1], StandardOpenOption.WRITE);
-            return true;
         } catch (IOException e) {
             // An earlier time only makes undo more careful.
-            return false;
+            stopped.countDown();
         }
     }
 

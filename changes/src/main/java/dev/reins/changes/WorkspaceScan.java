@@ -2,6 +2,7 @@ package dev.reins.changes;
 
 import dev.reins.changes.UncoveredPath.Reason;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
@@ -60,7 +61,7 @@ final class WorkspaceScan {
         unchanged = new UnchangedEntries(previous);
         int expected = unchanged.entries();
         FutureTask<GitListing> asked = new FutureTask<>(() -> list(earlier, expected));
-        Thread.ofPlatform().daemon().name("reins-git").start(asked);
+        Threads.daemon("reins-git", asked);
         unchanged.checkDisk();
         GitListing listing = await(asked);
         if (!endsTurn) {

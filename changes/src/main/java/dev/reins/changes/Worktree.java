@@ -89,7 +89,7 @@ public record Worktree(
             if (!Ledger.inRepository(folder)) {
                 throw new IOException("it is not in a git repository");
             }
-            Path top = FileTasks.real(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
+            Path top = PrivateFiles.realPath(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
             String head = commit != null ? commit : head(git);
             if (branch.startsWith("-") || !git.succeeds("check-ref-format", "refs/heads/" + branch)) {
@@ -103,8 +103,8 @@ public record Worktree(
                 throw new FileAlreadyExistsException(target.toString());
             }
             boolean dirty = git.run("status", "--porcelain", "--untracked-files=normal").length > 0;
-            String subfolder = top.relativize(FileTasks.real(folder)).toString();
-            Worktree worktree = new Worktree(top, FileTasks.real(target), subfolder, branch, head, dirty, env);
+            String subfolder = top.relativize(PrivateFiles.realPath(folder)).toString();
+            Worktree worktree = new Worktree(top, PrivateFiles.realPath(target), subfolder, branch, head, dirty, env);
             planned.accept(worktree);
             worktree.checkOut(git);
             return worktree;

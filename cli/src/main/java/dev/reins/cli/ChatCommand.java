@@ -1,6 +1,7 @@
 package dev.reins.cli;
 
 import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.changes.WorktreeFlag;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
@@ -8,7 +9,6 @@ import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
-import dev.reins.cli.worktrees.WorktreeFlag;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.pty4j.PtyProcess;
 import com.pty4j.PtyProcessBuilder;
 import com.pty4j.WinSize;
+import dev.reins.client.system.Threads;
 import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Style;
 import java.io.File;
@@ -94,7 +95,7 @@ final class Tty implements AutoCloseable {
                 .setInitialColumns(columns)
                 .setInitialRows(rows)
                 .start();
-        Thread.ofPlatform().daemon().name("tty").start(this::pump);
+        Threads.daemon("tty", this::pump);
     }
 
     static String ctrl(char letter) {

@@ -1,7 +1,6 @@
 package dev.reins.client;
 
 import dev.reins.client.ClientHooks.HookCall;
-import dev.reins.client.concurrent.Futures;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -12,6 +11,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.client.system.Futures;
 import dev.reins.client.timeline.Timeline;
 import java.nio.file.Path;
 import java.time.Duration;

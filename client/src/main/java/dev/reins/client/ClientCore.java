@@ -2,7 +2,6 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.concurrent.Futures;
 import dev.reins.client.dialect.AcpDialect;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.dialect.ServedMethods;
@@ -13,6 +12,8 @@ import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.RpcConnection;
+import dev.reins.client.system.Futures;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import java.time.Clock;
 import java.time.Duration;
@@ -53,8 +54,7 @@ final class ClientCore {
     final @Nullable ClientHooks hooks;
     final @Nullable OutputChain output;
 
-    private final ThreadFactory threads =
-            Thread.ofPlatform().name("reins-worker-", 1).daemon().factory();
+    private final ThreadFactory threads = Threads.factory("reins-worker");
     final ThreadPoolExecutor workers =
             new ThreadPoolExecutor(0, Integer.MAX_VALUE, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), threads);
 

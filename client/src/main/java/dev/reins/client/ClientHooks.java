@@ -2,8 +2,8 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.concurrent.Futures;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.Futures;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

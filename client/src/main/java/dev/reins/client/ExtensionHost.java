@@ -2,6 +2,8 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.dialect.Quirks;
 import dev.reins.client.failure.MethodException;
 import dev.reins.client.json.Json;
@@ -80,9 +82,9 @@ final class ExtensionHost {
             try {
                 request.answer(call(method, request.params()));
             } catch (MethodException e) {
-                request.fail(e.code(), e.reason(), e.data());
+                request.fail(new RpcException(e.code(), e.reason(), e.data()));
             } catch (Throwable e) {
-                request.fail(InboundRequest.INTERNAL_ERROR, requireNonNullElse(e.getMessage(), e.toString()));
+                request.fail(JsonRpc.INTERNAL_ERROR, requireNonNullElse(e.getMessage(), e.toString()));
                 report(method, e);
             }
         });

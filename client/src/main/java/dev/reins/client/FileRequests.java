@@ -1,7 +1,8 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.host.Grants;
-import dev.reins.client.host.HostException;
 import dev.reins.client.host.RequestParams;
 import dev.reins.client.host.TextFiles;
 import dev.reins.client.host.WorkspaceRoots;
@@ -26,8 +27,8 @@ record FileRequests(ClientCore core, LiveSession session) {
         String content;
         try {
             content = TextFiles.read(file, line, limit);
-        } catch (HostException refusal) {
-            if (refusal.code() != HostException.NOT_FOUND
+        } catch (RpcException refusal) {
+            if (refusal.code() != JsonRpc.RESOURCE_NOT_FOUND
                     || !core.locked(() -> core.dialect().quirks().missingFileIsEmpty())) {
                 throw refusal;
             }
@@ -56,7 +57,7 @@ record FileRequests(ClientCore core, LiveSession session) {
         core.permissions.authorize(session, request, operation, () -> {
             // A person may have taken a while, in which a link could have been moved.
             if (!workspace.require(path).equals(file)) {
-                throw HostException.invalid(path + " no longer leads to the file that was approved");
+                throw RpcException.invalidParams(path + " no longer leads to the file that was approved");
             }
             work.accept(file);
         });

@@ -1,6 +1,5 @@
 package dev.reins.client;
 
-import dev.reins.client.concurrent.Futures;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.AcpDialect;
 import dev.reins.client.dialect.AcpHandshake;
@@ -13,6 +12,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.rpc.RpcConnection;
+import dev.reins.client.system.Futures;
 import dev.reins.client.transport.RemoteAgent;
 import java.time.Duration;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.concurrent.SerialExecutor;
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.host.Grants;
-import dev.reins.client.host.HostException;
 import dev.reins.client.host.WorkspaceRoots;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
@@ -14,6 +14,7 @@ import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.rpc.RpcConnection;
+import dev.reins.client.system.SerialExecutor;
 import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.Timeline;
 import java.time.Duration;
@@ -265,10 +266,10 @@ final class LiveSession {
         requestExecutor.execute(() -> {
             try {
                 work.run();
-            } catch (HostException refusal) {
-                request.fail(refusal.code(), refusal.getMessage());
+            } catch (RpcException refusal) {
+                request.fail(refusal);
             } catch (RuntimeException e) {
-                request.fail(InboundRequest.INTERNAL_ERROR, e.toString());
+                request.fail(JsonRpc.INTERNAL_ERROR, e.toString());
             }
         });
     }

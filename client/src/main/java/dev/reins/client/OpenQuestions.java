@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.QuestionCodec.QuestionReply;
@@ -47,7 +48,7 @@ final class OpenQuestions {
         Question question = QuestionCodec.elicitation(
                 reader(session), core.dialect().quirks(), nextId(), idOf(session, request), request.params());
         if (question == null) {
-            request.fail(InboundRequest.INVALID_PARAMS, "Reins takes the modes form, and url with a url");
+            request.fail(JsonRpc.INVALID_PARAMS, "Reins takes the modes form, and url with a url");
         } else {
             ask(register(question, session, request, (asked, reply) -> request.answer(reply.result())), null);
         }

@@ -6,6 +6,7 @@ import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.RpcConnection;
+import dev.reins.client.system.Threads;
 import dev.reins.client.timeline.Annotations;
 import java.util.List;
 import java.util.Map;
@@ -80,8 +81,7 @@ final class OutputChain {
     }
 
     private final class InterceptingFilter implements RpcConnection.FrameFilter {
-        private final ExecutorService runner = Executors.newSingleThreadExecutor(
-                Thread.ofPlatform().name("reins-interceptor").daemon().factory());
+        private final ExecutorService runner = Executors.newSingleThreadExecutor(Threads.factory("reins-interceptor"));
         private volatile boolean closing;
 
         @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Policy.PolicyOutcome;
 import dev.reins.client.Policy.PolicyRuling;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.QuestionCodec.QuestionReply;
 import dev.reins.client.dialect.Quirks;
@@ -149,7 +150,7 @@ final class PermissionDecider {
             } else {
                 boolean byRule = ruling.verdict() == PolicyOutcome.REFUSE && ruling.reason() != null;
                 String why = byRule ? " (the user's rule: " + ruling.reason() + ")" : "";
-                request.fail(InboundRequest.INTERNAL_ERROR, "Permission was not given: " + operation.title() + why);
+                request.fail(JsonRpc.INTERNAL_ERROR, "Permission was not given: " + operation.title() + why);
             }
         });
         asked.facts = facts;

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * the rest in order and open to editing; a steer may be out beside it. The client's lock guards it.
  */
 final class RoomPrompts implements SessionSharing.SharedQueue {
-    private static final int BUSY = -32001;
 
     /** How long a refusal counts, where no end of a turn is heard. */
     private static final Duration REFUSAL_TIME = Duration.ofSeconds(5);
@@ -147,7 +146,8 @@ final class RoomPrompts implements SessionSharing.SharedQueue {
             return;
         }
         sent.remove(offer);
-        if (offer.way == SentAs.CALL && !(failure instanceof AgentErrorException error && error.code() == BUSY)) {
+        if (offer.way == SentAs.CALL
+                && !(failure instanceof AgentErrorException error && error.code() == RoomMethods.BUSY)) {
             dispatcher.refuse(offer.turn, failure);
             return;
         }

@@ -1,6 +1,7 @@
 package dev.reins.client;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ClientState;
@@ -83,7 +84,7 @@ record Router(ClientCore core, Reconnector reconnector) implements RpcConnection
     private void serveCustom(InboundRequest request) {
         ClientMethod custom = core.extensions.find(request.method());
         if (custom == null) {
-            request.fail(InboundRequest.METHOD_NOT_FOUND, "Method not found: " + request.method());
+            request.fail(JsonRpc.METHOD_NOT_FOUND, "Method not found: " + request.method());
         } else {
             core.extensions.serve(custom, request);
         }
@@ -101,7 +102,7 @@ record Router(ClientCore core, Reconnector reconnector) implements RpcConnection
     private static void host(@Nullable LiveSession session, InboundRequest request, Consumer<LiveSession> work) {
         if (session == null) {
             Json id = request.params().get("sessionId");
-            request.fail(InboundRequest.INVALID_PARAMS, "No open session has the id " + id);
+            request.fail(JsonRpc.INVALID_PARAMS, "No open session has the id " + id);
         } else {
             session.serve(request, () -> work.accept(session));
         }

@@ -2,7 +2,6 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.concurrent.Futures;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.dialect.OptionNames;
 import dev.reins.client.dialect.RpcRequest;
@@ -20,6 +19,7 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
+import dev.reins.client.system.Futures;
 import dev.reins.client.timeline.Annotations;
 import dev.reins.client.timeline.LocalEvents;
 import dev.reins.client.timeline.Timeline;

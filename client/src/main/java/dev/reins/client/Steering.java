@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -8,7 +9,6 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission.State;
-import dev.reins.client.rpc.InboundRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Sends a session's steers, one at a time, and reads what became of each. The client's lock guards it. */
@@ -57,8 +57,7 @@ final class Steering {
             return;
         }
         pending = null;
-        boolean unsupported =
-                failure instanceof AgentErrorException error && error.code() == InboundRequest.METHOD_NOT_FOUND;
+        boolean unsupported = failure instanceof AgentErrorException error && error.code() == JsonRpc.METHOD_NOT_FOUND;
         refused |= unsupported;
         String outcome = unsupported ? "promptRequired" : result.get("outcome").string("");
         switch (outcome) {

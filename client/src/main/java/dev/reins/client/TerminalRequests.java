@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.host.Grants;
-import dev.reins.client.host.HostException;
 import dev.reins.client.host.HostTerminal;
 import dev.reins.client.host.RequestParams;
 import dev.reins.client.json.Json;
@@ -43,7 +43,7 @@ final class TerminalRequests {
         Json params = request.params();
         String command = RequestParams.text(request, "command");
         if (command.isBlank()) {
-            throw HostException.invalid("The command is empty.");
+            throw RpcException.invalidParams("The command is empty.");
         }
         List<String> args = arguments(params.get("args"));
         String asker = params.get("sessionId").string();
@@ -61,7 +61,7 @@ final class TerminalRequests {
     private static List<String> arguments(Json args) {
         if (args.hasValue()
                 && (!args.isArray() || !args.items().stream().allMatch(arg -> arg.isString() || arg.isNumber()))) {
-            throw HostException.invalid("terminal/create needs \"args\" as a list of strings");
+            throw RpcException.invalidParams("terminal/create needs \"args\" as a list of strings");
         }
         return args.items().stream().map(arg -> arg.string(arg.toString())).toList();
     }
@@ -79,7 +79,7 @@ final class TerminalRequests {
         HostTerminal terminal;
         try {
             terminal = HostTerminal.start(spec, view);
-        } catch (HostException refusal) {
+        } catch (RpcException refusal) {
             view.output(refusal.getMessage() + "\n");
             view.exited(new HostTerminal.OutputSnapshot("", false, null));
             throw refusal;
@@ -92,7 +92,7 @@ final class TerminalRequests {
             }
         }
         terminal.kill();
-        throw HostException.failed("The session was closed");
+        throw RpcException.internal("The session was closed");
     }
 
     void output(InboundRequest request) {
@@ -143,8 +143,7 @@ final class TerminalRequests {
         String id = RequestParams.text(request, "terminalId");
         RunningTerminal running = core.locked(() -> terminals.get(id));
         if (running == null) {
-            throw new HostException(
-                    HostException.NOT_FOUND, "This session has no terminal " + id + "; it may have been released");
+            throw RpcException.notFound("This session has no terminal " + id + "; it may have been released");
         }
         return running;
     }

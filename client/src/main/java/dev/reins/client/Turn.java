@@ -2,12 +2,12 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.concurrent.Futures;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.system.Futures;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;

@@ -2,13 +2,13 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.concurrent.SerialExecutor;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.system.SerialExecutor;
+import dev.reins.client.system.Threads;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a session's hooks off the lock, and tells the dispatcher when they are done. The client's lock guards it. */
@@ -206,15 +206,6 @@ final class TurnHooks {
 
     /** Waits for the hooks that are under way, which gives the lock up meanwhile. */
     void awaitIdle() {
-        long deadline = System.nanoTime() + ClientHooks.CLOSE_TIMEOUT.toNanos();
-        synchronized (core.lock) {
-            try {
-                while (pending > 0 && !skipsCaller && deadline - System.nanoTime() > 0) {
-                    TimeUnit.NANOSECONDS.timedWait(core.lock, deadline - System.nanoTime());
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        }
+        core.runLocked(() -> Threads.await(core.lock, () -> pending <= 0 || skipsCaller, ClientHooks.CLOSE_TIMEOUT));
     }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
 import dev.reins.client.transport.Transport;
-import dev.reins.server.guard.ParamsGuard;
-import dev.reins.server.line.HubLog;
+import dev.reins.server.peer.HubLog;
+import dev.reins.server.peer.ParamsGuard;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.Planner;

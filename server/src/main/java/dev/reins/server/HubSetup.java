@@ -1,6 +1,6 @@
 package dev.reins.server;
 
-import dev.reins.server.gate.ListenConfig;
+import dev.reins.server.access.ListenConfig;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.plan.SessionRequest;
 import java.time.Duration;

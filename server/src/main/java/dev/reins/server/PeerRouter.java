@@ -1,12 +1,11 @@
 package dev.reins.server;
 
 import dev.reins.client.system.Threads;
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.ConnectionRefusedException;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerHandler;
-import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
-import dev.reins.server.relay.PrivateConnection;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.ConnectionRefusedException;
+import dev.reins.server.peer.PeerConnection;
+import dev.reins.server.peer.PeerHandler;
+import dev.reins.server.peer.PeerHandler.PeerHandlerFactory;
 import dev.reins.server.room.Rooms;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.transport.Transport;
-import dev.reins.server.gate.ListenConfig;
-import dev.reins.server.gate.Token;
+import dev.reins.server.access.ListenConfig;
+import dev.reins.server.access.Token;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import dev.reins.testkit.ScriptedAgent;

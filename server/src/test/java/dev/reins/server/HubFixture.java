@@ -1,13 +1,13 @@
 package dev.reins.server;
 
 import dev.reins.client.transport.Transport;
+import dev.reins.server.access.Access;
+import dev.reins.server.access.ListenConfig;
+import dev.reins.server.access.ServerCredential;
+import dev.reins.server.access.Token;
+import dev.reins.server.access.WebServer;
 import dev.reins.server.assets.Assets;
-import dev.reins.server.gate.Access;
-import dev.reins.server.gate.ListenConfig;
-import dev.reins.server.gate.ServerCredential;
-import dev.reins.server.gate.Token;
-import dev.reins.server.gate.WebServer;
-import dev.reins.server.line.HubLog;
+import dev.reins.server.peer.HubLog;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.AgentRef;

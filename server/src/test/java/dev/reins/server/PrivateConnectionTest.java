@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
-import dev.reins.server.line.PeerConnection;
+import dev.reins.server.peer.PeerConnection;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.testkit.ScriptedAgent;
 import java.net.http.HttpRequest;

@@ -3,7 +3,7 @@ package dev.reins.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
-import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.peer.EncodedMessage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,8 +3,8 @@ package dev.reins.server;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.reins.server.gate.ListenConfig;
-import dev.reins.server.gate.Tls;
+import dev.reins.server.access.ListenConfig;
+import dev.reins.server.access.Tls;
 import dev.reins.store.input.UsageException;
 import dev.reins.testkit.Script;
 import java.net.URI;

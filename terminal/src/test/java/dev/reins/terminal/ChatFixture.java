@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.CopyMode;
@@ -154,7 +155,7 @@ abstract class ChatFixture {
                 chosen, new SessionRef.Fresh(), CopyMode.NO, null, null, workspace, List.of(), Map.of(), null, true);
         TerminalChat chat = new TerminalChat(environment(), request, (_, _) -> new RecordingShare());
         running = new FutureTask<>(() -> chat.run(mode, in, out, builder -> builder, "test"));
-        Thread.ofPlatform().daemon().name("chat").start(running);
+        Threads.daemon("chat", running);
     }
 
     private ProcessEnvironment environment() {

@@ -2,6 +2,7 @@ package dev.reins.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -162,9 +163,7 @@ final class Inbox {
         }
         var text = new StringBuilder(". What came instead:");
         for (Json message : unclaimed.stream().limit(SHOWN_MESSAGES).toList()) {
-            String line = message.toString();
-            text.append("\n  ")
-                    .append(line.length() > SHOWN_CHARACTERS ? line.substring(0, SHOWN_CHARACTERS) + "…" : line);
+            text.append("\n  ").append(Words.cut(message.toString(), SHOWN_CHARACTERS));
         }
         if (unclaimed.size() > SHOWN_MESSAGES) {
             text.append("\n  and ").append(unclaimed.size() - SHOWN_MESSAGES).append(" more");

@@ -3,6 +3,7 @@ package dev.reins.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -282,7 +283,7 @@ public final class Peer {
     public void linger() {
         untilClosed(message -> {
             if (message.get("method").hasValue() && !message.get("id").isAbsent()) {
-                fail(message, -32601, "Method not found");
+                fail(message, JsonRpc.METHOD_NOT_FOUND, "Method not found");
             }
         });
     }

@@ -2,6 +2,7 @@ package dev.reins.testkit;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -53,7 +54,7 @@ final class ScriptConnection {
     }
 
     void startReading() {
-        Thread.ofPlatform().daemon().name("scripted-agent-reader").start(() -> inbox.read(in));
+        Threads.daemon("scripted-agent-reader", () -> inbox.read(in));
     }
 
     ScriptSession conversation(String sessionId) {

@@ -2,6 +2,7 @@ package dev.reins.testkit;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.StreamChannel;
 import dev.reins.client.transport.Transport;
 import java.io.InputStream;
@@ -55,7 +56,7 @@ public final class ScriptedAgent implements Transport {
         ScriptRun run = next(toAgent.source, toClient.sink, withStderr::stderr);
         withStderr.whenClosed(run.connection::close);
         Channel channel = StreamChannel.open(toClient.source, toAgent.sink, withStderr);
-        Thread.ofPlatform().daemon().name("scripted-agent").start(run::play);
+        Threads.daemon("scripted-agent", run::play);
         return channel;
     }
 

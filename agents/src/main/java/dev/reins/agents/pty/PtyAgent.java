@@ -1,6 +1,7 @@
 package dev.reins.agents.pty;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.ProcessLauncher;
@@ -65,7 +66,7 @@ public final class PtyAgent implements Transport.Channel {
         }
         Json message = Json.parseOrAbsent(frame);
         if (message.isAbsent()) {
-            rpc.error(Json.NULL, PtyRpcEndpoint.NOT_JSON, "The message is not JSON.");
+            rpc.error(Json.NULL, JsonRpc.PARSE_ERROR, "The message is not JSON.");
             return;
         }
         String method = message.get("method").string();
@@ -92,9 +93,9 @@ public final class PtyAgent implements Transport.Channel {
         } else if (method.equals(AcpMethods.SESSION_RESUME)) {
             openSession(request, sessionId, true, cwd);
         } else if (!method.equals(AcpMethods.SESSION_PROMPT) && !method.equals(AcpMethods.SESSION_CLOSE)) {
-            rpc.error(request, PtyRpcEndpoint.UNKNOWN_METHOD, "A program on a terminal has no method " + method + ".");
+            rpc.error(request, JsonRpc.METHOD_NOT_FOUND, "A program on a terminal has no method " + method + ".");
         } else if (session == null) {
-            rpc.error(request, PtyRpcEndpoint.NOT_FOUND, "There is no session " + sessionId + ".");
+            rpc.error(request, JsonRpc.RESOURCE_NOT_FOUND, "There is no session " + sessionId + ".");
         } else if (method.equals(AcpMethods.SESSION_PROMPT)) {
             session.prompt(request, params.get("prompt"));
         } else {
@@ -116,7 +117,7 @@ public final class PtyAgent implements Transport.Channel {
 
     private void openSession(Json request, String sessionId, boolean resumed, String cwd) {
         if (!new File(cwd).isAbsolute()) {
-            rpc.error(request, PtyRpcEndpoint.INVALID_PARAMS, "The session's cwd must be an absolute path.");
+            rpc.error(request, JsonRpc.INVALID_PARAMS, "The session's cwd must be an absolute path.");
             return;
         }
         try {
@@ -127,9 +128,9 @@ public final class PtyAgent implements Transport.Channel {
             }
             rpc.result(request, resumed ? Json.object() : Json.object("sessionId", sessionId));
         } catch (AcpException e) {
-            rpc.error(request, PtyRpcEndpoint.FAILED, String.valueOf(e.getMessage()));
+            rpc.error(request, JsonRpc.INTERNAL_ERROR, String.valueOf(e.getMessage()));
         } catch (RuntimeException | LinkageError e) {
-            rpc.error(request, PtyRpcEndpoint.FAILED, "Cannot open a terminal for `" + name + "`: " + e);
+            rpc.error(request, JsonRpc.INTERNAL_ERROR, "Cannot open a terminal for `" + name + "`: " + e);
         }
     }
 

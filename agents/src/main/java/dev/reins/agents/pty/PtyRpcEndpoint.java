@@ -1,6 +1,7 @@
 package dev.reins.agents.pty;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.Transport;
 import java.util.Map;
@@ -10,13 +11,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The JSON-RPC endpoint through which a {@link PtyAgent} talks to its client. Any thread may use it; its lock gives the client one frame at a time. */
 final class PtyRpcEndpoint {
-    static final int INVALID_REQUEST = -32600;
-    static final int UNKNOWN_METHOD = -32601;
-    static final int INVALID_PARAMS = -32602;
-    static final int FAILED = -32603;
-    static final int NOT_FOUND = -32002;
-    static final int NOT_JSON = -32700;
-
     private final Transport.Receiver receiver;
     private final AtomicLong ids = new AtomicLong();
     private final Map<Long, CompletableFuture<Json>> open = new ConcurrentHashMap<>();
@@ -27,15 +21,15 @@ final class PtyRpcEndpoint {
     }
 
     void result(Json id, Json result) {
-        send(Json.object("jsonrpc", "2.0", "id", id, "result", result));
+        send(JsonRpc.result(id, result));
     }
 
     void error(Json id, int code, String message) {
-        send(Json.object("jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", message)));
+        send(JsonRpc.error(id, code, message));
     }
 
     void notify(String method, Json params) {
-        send(Json.object("jsonrpc", "2.0", "method", method, "params", params));
+        send(JsonRpc.notification(method, params));
     }
 
     /** Gives the result, which is absent after an error. Cancelling it withdraws the request. */
@@ -43,7 +37,7 @@ final class PtyRpcEndpoint {
         long id = ids.incrementAndGet();
         CompletableFuture<Json> result = new CompletableFuture<>();
         open.put(id, result);
-        send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params));
+        send(JsonRpc.request(Json.of(id), method, params));
         var unused = result.whenComplete((value, cancelled) -> {
             if (open.remove(id) != null) {
                 notify(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id));

@@ -1,5 +1,6 @@
 package dev.reins.agents.pty;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.Waits;
@@ -55,7 +56,7 @@ final class PtySession {
         if (pending.compareAndSet(null, new PtyPrompt(id, prompt))) {
             wake();
         } else {
-            rpc.error(id, PtyRpcEndpoint.INVALID_REQUEST, "The session is in a turn. Wait for its end, or cancel it.");
+            rpc.error(id, JsonRpc.INVALID_REQUEST, "The session is in a turn. Wait for its end, or cancel it.");
         }
     }
 
@@ -121,12 +122,12 @@ final class PtySession {
             Json meta = Json.object("reins", Json.object("mayBeSilent", true));
             reply = () -> rpc.result(next.id, Json.object("stopReason", reason, "_meta", meta));
         } catch (AcpException e) {
-            reply = () -> rpc.error(next.id, PtyRpcEndpoint.FAILED, String.valueOf(e.getMessage()));
+            reply = () -> rpc.error(next.id, JsonRpc.INTERNAL_ERROR, String.valueOf(e.getMessage()));
         } catch (RuntimeException | StackOverflowError e) {
             // A pattern that repeats a group can run out of stack.
             program.pty.stop();
             reply = () -> rpc.error(
-                    next.id, PtyRpcEndpoint.FAILED, "The output of `" + agent.name + "` could not be read: " + e);
+                    next.id, JsonRpc.INTERNAL_ERROR, "The output of `" + agent.name + "` could not be read: " + e);
         }
         programEnded = program.pty.isOver();
         pending.set(null);

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,8 +28,7 @@ final class McpEndpoint implements AutoCloseable {
     private static final String PATH = "/mcp";
     private static final String SESSION = "Mcp-Session-Id";
 
-    private final ExecutorService threads = Executors.newThreadPerTaskExecutor(
-            Thread.ofPlatform().name("reins-mcp-", 1).daemon().factory());
+    private final ExecutorService threads = Executors.newThreadPerTaskExecutor(Threads.factory("reins-mcp"));
     private final String authorization;
     private final McpTools tools;
     private final HttpServer server;
@@ -91,7 +92,7 @@ final class McpEndpoint implements AutoCloseable {
         try {
             message = Json.parse(new String(body, UTF_8));
         } catch (IllegalArgumentException e) {
-            send(exchange, 400, McpTools.error(Json.NULL, -32700, "The request is not JSON"));
+            send(exchange, 400, JsonRpc.error(Json.NULL, JsonRpc.PARSE_ERROR, "The request is not JSON"));
             return;
         }
         if (!message.isObject()) {
@@ -116,7 +117,7 @@ final class McpEndpoint implements AutoCloseable {
 
     private static void refuse(HttpExchange exchange, int status, String reason) throws IOException {
         exchange.getResponseHeaders().set("Connection", "close");
-        send(exchange, status, McpTools.error(Json.NULL, McpTools.INVALID_REQUEST, reason));
+        send(exchange, status, JsonRpc.error(Json.NULL, JsonRpc.INVALID_REQUEST, reason));
     }
 
     private static void send(HttpExchange exchange, int status, Json reply) throws IOException {

@@ -1,7 +1,8 @@
 package dev.reins.automation.extensions;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.ReinsVersion;
-import dev.reins.client.failure.MethodException;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 final class McpTools {
     /** Oldest first. A client of a later revision falls back to one of these. */
     static final List<String> VERSIONS = List.of("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25");
-
-    static final int INVALID_REQUEST = -32600;
 
     /** Each of an agent's sessions may number its requests by itself. */
     private record RunningToolCall(String peer, Json id) {}
@@ -54,16 +53,12 @@ final class McpTools {
                             "tools", tools.stream().map(ExtensionTool::listing).toList());
                 case "tools/call" ->
                     run(new RunningToolCall(peer, id), find(params.get("name")), params.get("arguments"));
-                default -> throw new MethodException(-32601, "Method not found: " + method);
+                default -> throw new RpcException(JsonRpc.METHOD_NOT_FOUND, "Method not found: " + method);
             };
-            return Json.object("jsonrpc", "2.0", "id", id, "result", result);
-        } catch (MethodException e) {
-            return error(id, e.code(), e.reason());
+            return JsonRpc.result(id, result);
+        } catch (RpcException e) {
+            return JsonRpc.error(id, e.json());
         }
-    }
-
-    static Json error(Json id, int code, String message) {
-        return Json.object("jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", message));
     }
 
     private static Json initializeResult(String offered) {
@@ -76,7 +71,7 @@ final class McpTools {
         return tools.stream()
                 .filter(tool -> tool.name().equals(name.string()))
                 .findFirst()
-                .orElseThrow(() -> new MethodException(MethodException.INVALID_PARAMS, "Unknown tool: " + name));
+                .orElseThrow(() -> RpcException.invalidParams("Unknown tool: " + name));
     }
 
     /** The tool has a thread of its own, because an interrupt would close the socket of the one that replies. */
@@ -87,9 +82,9 @@ final class McpTools {
             threads.execute(task);
             return task.get();
         } catch (CancellationException e) {
-            throw new MethodException(-32800, "Request cancelled");
+            throw RpcException.cancelled();
         } catch (ExecutionException e) {
-            throw new MethodException(-32603, String.valueOf(e.getCause()));
+            throw RpcException.internal(String.valueOf(e.getCause()));
         } finally {
             running.remove(call, task);
         }

@@ -3,6 +3,7 @@ package dev.reins.automation.report;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.UncoveredPath;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ public final class ChangeText {
 
     public static String size(int files, int added, int removed) {
         String lines = lines(added, removed);
-        return files(files) + (lines.isEmpty() ? "" : " (" + lines + ")");
+        return Words.count(files, "file") + (lines.isEmpty() ? "" : " (" + lines + ")");
     }
 
     /** "added, +3" */
@@ -87,10 +88,6 @@ public final class ChangeText {
         return each.isEmpty()
                 ? List.of()
                 : List.of("Not covered by diff and undo: " + some(each, NAMED_IN_A_WARNING) + ".");
-    }
-
-    public static String files(int count) {
-        return count + (count == 1 ? " file" : " files");
     }
 
     public static String names(List<String> paths, int most) {

@@ -1,5 +1,6 @@
 package dev.reins.automation.report;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -85,8 +86,6 @@ public final class TimeText {
         } else if (age.toDays() < 1) {
             return age.toHours() + " h ago";
         }
-        return age.toDays() > 30
-                ? iso(time).substring(0, 10)
-                : age.toDays() + (age.toDays() == 1 ? " day ago" : " days ago");
+        return age.toDays() > 30 ? iso(time).substring(0, 10) : Words.count(age.toDays(), "day") + " ago";
     }
 }

@@ -6,6 +6,7 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Session;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Submission;
+import dev.reins.client.system.Threads;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -83,7 +84,7 @@ public final class SupervisedTurn<E> {
         long start = System.nanoTime();
         try {
             if (!ending.isDone()) {
-                Thread.ofPlatform().name("reins-turn").daemon().start(() -> runWork(work));
+                Threads.daemon("reins-turn", () -> runWork(work));
                 while (!endsWithin(
                         ending, total.time() == null && idle.time() == null ? Long.MAX_VALUE : POLL_MILLIS)) {
                     enforce(total, Duration.ofNanos(System.nanoTime() - start));

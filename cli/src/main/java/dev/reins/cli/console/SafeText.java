@@ -1,5 +1,6 @@
 package dev.reins.cli.console;
 
+import dev.reins.client.conventions.Words;
 import java.util.HexFormat;
 import java.util.function.IntPredicate;
 
@@ -36,10 +37,7 @@ public final class SafeText {
 
     /** The start of a text, on one line. */
     public static String label(String text, int length) {
-        String line = text.strip();
-        boolean cut = line.codePointCount(0, Math.min(line.length(), 2 * length + 2)) > length;
-        String shown = cut ? line.substring(0, line.offsetByCodePoints(0, length - 1)) + "…" : line;
-        return shown.replace('\n', '⏎').replace('\t', ' ');
+        return Words.cut(text.strip(), length).replace('\n', '⏎').replace('\t', ' ');
     }
 
     private static String escaped(String text, IntPredicate unsafe) {

@@ -1,6 +1,6 @@
 package dev.reins.cli.run;
 
-import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -21,14 +21,14 @@ final class ModifiedFiles extends SimpleFileVisitor<Path> {
 
     private ModifiedFiles(Instant since, List<Path> skipped) {
         this.since = since.minusMillis(TICK_MILLIS);
-        this.skipped = skipped.stream().map(SnapshotPaths::real).toList();
+        this.skipped = skipped.stream().map(PrivateFiles::realPath).toList();
     }
 
     /** A folder's time counts too, since only that shows a file that was deleted or moved. */
     static boolean anyIn(Path workspace, Instant since, List<Path> skipped) {
         ModifiedFiles search = new ModifiedFiles(since, skipped);
         try {
-            Files.walkFileTree(SnapshotPaths.real(workspace), search);
+            Files.walkFileTree(PrivateFiles.realPath(workspace), search);
         } catch (IOException e) {
             // What could be read decides.
         }

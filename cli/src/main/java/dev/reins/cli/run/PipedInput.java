@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
+import dev.reins.client.conventions.Words;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.input.UsageException;
 import java.io.ByteArrayInputStream;
@@ -58,8 +60,7 @@ final class PipedInput {
                 }
             }
         } catch (IOException notSeekable) {
-            input.stopReading =
-                    Thread.ofPlatform().name("reins-stdin").daemon().start(() -> input.readFrom(stdin))::interrupt;
+            input.stopReading = Threads.daemon("reins-stdin", () -> input.readFrom(stdin))::interrupt;
         }
         return input;
     }
@@ -109,8 +110,8 @@ final class PipedInput {
         if (!input.isEmpty() && console.shows(LogLevel.WARNING)) {
             long lines = input.lines().count();
             int bytes = input.getBytes(UTF_8).length;
-            console.note("Added " + bytes + (bytes == 1 ? " byte (" : " bytes (") + lines
-                    + (lines == 1 ? " line" : " lines") + ") from stdin to the prompt.");
+            console.note("Added " + Words.count(bytes, "byte") + " (" + Words.count(lines, "line")
+                    + ") from stdin to the prompt.");
         }
         return input;
     }

@@ -20,6 +20,7 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.host.LocalSession;
@@ -126,8 +127,7 @@ final class PromptRun {
 
     /** Does work that closing the client cannot end, and leaves it behind if the run is stopped. */
     private <T> T unlessStopped(Supplier<T> work) {
-        CompletableFuture<T> done = CompletableFuture.supplyAsync(
-                work, task -> Thread.ofPlatform().daemon().start(task));
+        CompletableFuture<T> done = CompletableFuture.supplyAsync(work, Threads.named("reins-run"));
         SessionHost.await(CompletableFuture.anyOf(turn.ending(), done));
         if (turn.ending().isDone()) {
             throw new AcpException("The run was stopped.");

@@ -6,11 +6,11 @@ import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.AcpClient;
 import dev.reins.client.model.ClientState;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.undo.Checkpoints;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 
 /** Shows what a run is waiting for, and how long the agent has been silent. It has a thread of its own, as showing may block. */
 final class WaitIndicator implements AutoCloseable {
@@ -35,17 +35,7 @@ final class WaitIndicator implements AutoCloseable {
         this.console = console;
         this.input = request.prompt().input();
         if (console.shows(LogLevel.WARNING) && (console.canShowStatus() || request.format() == RunFormat.TEXT)) {
-            Thread.ofPlatform().name("reins-watch").daemon().start(this::keepShowing);
-        }
-    }
-
-    private void keepShowing() {
-        try {
-            while (!closed.await(250, TimeUnit.MILLISECONDS)) {
-                showWait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+            Threads.repeat("reins-watch", Duration.ofMillis(250), closed, this::showWait);
         }
     }
 

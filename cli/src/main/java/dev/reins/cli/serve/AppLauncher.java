@@ -8,11 +8,12 @@ import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.console.Console;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Threads;
 import dev.reins.server.Hub;
+import dev.reins.server.HubRegistration;
 import dev.reins.server.HubSetup;
-import dev.reins.server.gate.PageAddress;
-import dev.reins.server.gate.PortInUseException;
-import dev.reins.server.listing.HubRegistration;
+import dev.reins.server.access.PageAddress;
+import dev.reins.server.access.PortInUseException;
 import dev.reins.sessions.desktop.AppWindow;
 import java.io.IOException;
 import java.util.List;
@@ -69,7 +70,7 @@ final class AppLauncher {
             String end = "The hub stops when its last window has closed and its sessions are idle, or with Ctrl+C.";
             console.line(Console.Color.GOOD, "Serving", "the workspace at " + hub.pageUri() + "\n" + end);
             IdleShutdown shutdown = new IdleShutdown(message -> console.line(Console.Color.DIM, "hub:", message));
-            Thread.ofPlatform().name("reins-window").daemon().start(() -> open(call, hub.pageAddress()));
+            Threads.daemon("reins-window", () -> open(call, hub.pageAddress()));
             do {
                 shutdown.tick(hub.hasVisitors(), hub.isAtWork());
             } while (!shutdown.isDue() && !stop.await(IdleShutdown.TICK.toMillis(), TimeUnit.MILLISECONDS));

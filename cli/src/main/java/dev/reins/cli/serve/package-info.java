@@ -1,4 +1,4 @@
-/** {@code reins serve}. */
+/** The commands that run a hub or reach one: serve, app and connect. */
 @NullMarked
 package dev.reins.cli.serve;
 

@@ -10,6 +10,7 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Table;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
 import dev.reins.store.history.History;
@@ -126,7 +127,7 @@ public final class SessionsCommand implements Subcommand {
             console.info(
                     "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days.");
         } else {
-            String sessions = pruning.deleted().size() + (pruning.deleted().size() == 1 ? " session" : " sessions");
+            String sessions = Words.count(pruning.deleted().size(), "session");
             console.info((dryRun ? "Would delete " : "Deleted ") + sessions + " (" + size(pruning.freed()) + ").");
         }
         if (pruning.excess() > 0) {

@@ -6,6 +6,7 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
@@ -92,8 +93,7 @@ public final class SecretCommand implements Subcommand {
                     move -> console.data(move.location().key() + " -> " + SettingText.reference(move.secret()) + "\n"));
         }
         Path file = call.environment().settingsFile();
-        String values =
-                moves.size() + (moves.size() == 1 ? " value" : " values") + " from " + file + " to the keychain.";
+        String values = Words.count(moves.size(), "value") + " from " + file + " to the keychain.";
         if (moves.isEmpty()) {
             console.success("There is no plaintext env or headers value in " + file + ".");
         } else if (dry) {

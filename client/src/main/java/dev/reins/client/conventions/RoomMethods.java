@@ -31,6 +31,9 @@ public final class RoomMethods {
     public static final String AGENT_REQUEST_OPENED = "agent_request_opened";
     public static final String AGENT_REQUEST_RESOLVED = "agent_request_resolved";
 
+    /** The error with which a room refuses a prompt while it is in a turn. */
+    public static final int BUSY = -32001;
+
     private RoomMethods() {}
 
     /** Whether the method has one of the prefixes. */

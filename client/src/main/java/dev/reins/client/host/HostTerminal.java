@@ -1,5 +1,6 @@
 package dev.reins.client.host;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.process.ProcessLauncher;
 import dev.reins.client.process.ProcessTree;
@@ -81,15 +82,15 @@ public final class HostTerminal {
     /**
      * Starts the command with an empty stdin, in a process group of its own.
      *
-     * @throws HostException if it cannot be started
+     * @throws RpcException if it cannot be started
      */
     public static HostTerminal start(Spec spec, TerminalListener listener) {
         Long asked = spec.outputByteLimit();
         long limit = asked == null ? DEFAULT_LIMIT : Math.min(asked, MAX_LIMIT);
         if (spec.command().isBlank()) {
-            throw HostException.invalid("The command is empty.");
+            throw RpcException.invalidParams("The command is empty.");
         } else if (limit < 0) {
-            throw HostException.invalid("outputByteLimit must not be negative.");
+            throw RpcException.invalidParams("outputByteLimit must not be negative.");
         }
         List<String> argv = new ArrayList<>(spec.args());
         argv.addFirst(spec.command());
@@ -99,7 +100,7 @@ public final class HostTerminal {
             Threads.daemon("reins-terminal", terminal::readUntilExit);
             return terminal;
         } catch (AcpException e) {
-            throw HostException.failed(e.reason());
+            throw RpcException.internal(e.reason());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.client.host;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.rpc.InboundRequest;
 
 /** Reads the parameters of a request for Reins to act. One that is required and unusable is refused, never guessed. */
@@ -9,7 +10,7 @@ public final class RequestParams {
     public static String text(InboundRequest request, String key) {
         String value = request.params().get(key).string();
         if (value == null) {
-            throw HostException.invalid(request.method() + " needs \"" + key + "\" as a string");
+            throw RpcException.invalidParams(request.method() + " needs \"" + key + "\" as a string");
         }
         return value;
     }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.transport.Transport;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes UTF-8 files for the agent. Paths come from {@link WorkspaceRoots#require} and so hold no links; a file
- * that has become one since is refused. Every failure is a {@link HostException}.
+ * that has become one since is refused. Every failure is a {@link RpcException}.
  */
 public final class TextFiles {
     private static final int MAX_READ_BYTES = Math.min(64 << 20, Transport.MAX_FRAME_BYTES);
@@ -40,7 +41,7 @@ public final class TextFiles {
      */
     public static String read(Path located, @Nullable Long line, @Nullable Long limit) {
         if ((line != null && line < 0) || (limit != null && limit < 0)) {
-            throw HostException.invalid("Cannot read " + located + ": line and limit must not be negative.");
+            throw RpcException.invalidParams("Cannot read " + located + ": line and limit must not be negative.");
         }
         try {
             long size = requireRegular(located, "read").size();
@@ -50,11 +51,11 @@ public final class TextFiles {
                 return UTF_8.newDecoder().decode(ByteBuffer.wrap(window)).toString();
             }
         } catch (CharacterCodingException e) {
-            throw HostException.failed(
+            throw RpcException.internal(
                     "Cannot read " + located + ": it is not UTF-8 text. Use a command to inspect or convert it.");
         } catch (IOException e) {
             if (!(e instanceof AccessDeniedException) && !Files.exists(located, NOFOLLOW_LINKS)) {
-                throw new HostException(HostException.NOT_FOUND, "Cannot read " + located + ": no such file.");
+                throw RpcException.notFound("Cannot read " + located + ": no such file.");
             }
             throw failed("read", located, e);
         }
@@ -79,7 +80,7 @@ public final class TextFiles {
                 toTake -= bytes[to] == '\n' ? 1 : 0;
             }
             if (window.size() + Math.max(to - from, takesTheRest ? size - position - from : 0) > MAX_READ_BYTES) {
-                throw HostException.failed("Cannot read " + located + ": the text is larger than "
+                throw RpcException.internal("Cannot read " + located + ": the text is larger than "
                         + (MAX_READ_BYTES >> 20) + " MiB." + " Ask for a part of it with line and limit.");
             }
             window.write(bytes, from, to - from);
@@ -105,7 +106,7 @@ public final class TextFiles {
                 file.truncate(bytes.limit());
             }
         } catch (CharacterCodingException e) {
-            throw HostException.invalid("Cannot write " + located
+            throw RpcException.invalidParams("Cannot write " + located
                     + ": the content has a lone surrogate, which UTF-8 cannot hold." + " Nothing was changed.");
         } catch (IOException e) {
             throw failed("write", located, e);
@@ -117,18 +118,18 @@ public final class TextFiles {
         BasicFileAttributes attributes = Files.readAttributes(located, BasicFileAttributes.class, NOFOLLOW_LINKS);
         if (!attributes.isRegularFile()) {
             String what = attributes.isDirectory() ? "a directory" : "not a regular file";
-            throw HostException.invalid("Cannot " + verb + " " + located + ": it is " + what + ".");
+            throw RpcException.invalidParams("Cannot " + verb + " " + located + ": it is " + what + ".");
         }
         return attributes;
     }
 
-    private static HostException failed(String verb, Path located, IOException e) {
+    private static RpcException failed(String verb, Path located, IOException e) {
         String why = switch (e) {
             case AccessDeniedException denied -> "permission denied for " + denied.getFile();
             case FileAlreadyExistsException inTheWay -> inTheWay.getFile() + " is not a directory";
             case FileSystemException other when other.getReason() != null -> other.getReason();
             default -> e.getMessage() == null ? "the operation was interrupted" : e.getMessage();
         };
-        return HostException.failed("Cannot " + verb + " " + located + ": " + why + ".");
+        return RpcException.internal("Cannot " + verb + " " + located + ": " + why + ".");
     }
 }

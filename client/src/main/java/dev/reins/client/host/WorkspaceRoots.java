@@ -2,6 +2,7 @@ package dev.reins.client.host;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.RpcException;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -57,7 +58,7 @@ public final class WorkspaceRoots {
      * Where the system would take a path, as an absolute path without links. It need not exist: a missing part is taken
      * as the plain folder that a write would create.
      *
-     * @throws HostException if it is no path, its links form a loop, or it leads outside: then in the same words whatever is there
+     * @throws RpcException if it is no path, its links form a loop, or it leads outside: then in the same words whatever is there
      */
     public Path require(String path) {
         Path given = parse(path);
@@ -65,10 +66,10 @@ public final class WorkspaceRoots {
         if (located != null && contains(located)) {
             return located;
         } else if (located == null && (contains(given.normalize()) || isUnder(given.normalize(), roots))) {
-            throw HostException.invalid(path + " leads nowhere: its symbolic links form a loop.");
+            throw RpcException.invalidParams(path + " leads nowhere: its symbolic links form a loop.");
         }
         String folders = roots.stream().map(Path::toString).collect(Collectors.joining(" or "));
-        throw HostException.invalid(path + " is outside the workspace. Use a path under " + folders + ".");
+        throw RpcException.invalidParams(path + " is outside the workspace. Use a path under " + folders + ".");
     }
 
     /** Where a tool would take a path. Unlike the system, tools expand {@code ~} and take {@code file:} addresses. */
@@ -150,12 +151,13 @@ public final class WorkspaceRoots {
 
     private Path parse(String path) {
         if (path.isEmpty() || path.length() > MAX_PATH_CHARS) {
-            throw HostException.invalid(path.isEmpty() ? "The path is empty." : "The path is too long.");
+            throw RpcException.invalidParams(path.isEmpty() ? "The path is empty." : "The path is too long.");
         }
         try {
             return cwd.resolve(path);
         } catch (InvalidPathException e) {
-            throw HostException.invalid(path.replace("\0", "\\0") + " is not a valid path: " + e.getReason() + ".");
+            throw RpcException.invalidParams(
+                    path.replace("\0", "\\0") + " is not a valid path: " + e.getReason() + ".");
         }
     }
 

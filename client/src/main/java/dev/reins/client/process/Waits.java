@@ -2,14 +2,12 @@ package dev.reins.client.process;
 
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.reins.client.system.Threads;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
 /** Bounded waits that an interrupt does not cut short, because a half-done shutdown leaves processes behind. */
 public final class Waits {
-    /** Stands for no limit: ten years, with which no count of nanoseconds overflows. */
-    public static final Duration FOREVER = Duration.ofDays(3650);
-
     private Waits() {}
 
     /** A timed wait, such as {@link Process#waitFor(long, TimeUnit)}. */
@@ -45,8 +43,8 @@ public final class Waits {
         });
     }
 
-    /** Cuts a limit that stands for "never" to {@link #FOREVER}. */
+    /** Cuts a limit that stands for "never" to {@link Threads#FOREVER}. */
     public static Duration bounded(Duration limit) {
-        return limit.compareTo(FOREVER) > 0 ? FOREVER : limit;
+        return limit.compareTo(Threads.FOREVER) > 0 ? Threads.FOREVER : limit;
     }
 }

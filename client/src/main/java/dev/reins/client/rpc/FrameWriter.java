@@ -2,14 +2,12 @@ package dev.reins.client.rpc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.process.Waits;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +113,7 @@ final class FrameWriter {
     }
 
     void awaitWritable() {
-        await(WRITABLE_CHARS, Waits.FOREVER);
+        await(WRITABLE_CHARS, Threads.FOREVER);
     }
 
     void awaitEmpty(Duration limit) {
@@ -124,16 +122,8 @@ final class FrameWriter {
 
     /** Only platform threads wait here, so on Java 21 the monitor keeps no carrier. */
     private synchronized void await(long mostChars, Duration limit) {
-        long deadline = System.nanoTime() + limit.toNanos();
         draining++;
-        try {
-            while (chars > mostChars && deadline - System.nanoTime() > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        } finally {
-            draining--;
-        }
+        Threads.await(this, () -> chars <= mostChars, limit);
+        draining--;
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.client.rpc;
 
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.util.concurrent.Executor;
@@ -7,12 +9,6 @@ import java.util.function.Consumer;
 
 /** A request from the agent. The first answer counts, and any thread may give it. */
 public final class InboundRequest {
-    public static final int INVALID_REQUEST = -32600;
-    public static final int METHOD_NOT_FOUND = -32601;
-    public static final int INVALID_PARAMS = -32602;
-    public static final int INTERNAL_ERROR = -32603;
-    public static final int CANCELLED = -32800;
-
     private final RpcConnection connection;
     private final Traffic traffic;
     private volatile Consumer<Traffic> route = reply -> {};
@@ -60,20 +56,20 @@ public final class InboundRequest {
     }
 
     public void answer(Json result) {
-        connection.reply(this, "result", result, route, null);
+        connection.reply(this, JsonRpc.result(id(), result), route, null);
     }
 
     /** As {@link #answer(Json)}, but may leave the write, which can block, to {@code later}: to run after this returns. */
     public void answer(Json result, Executor later) {
-        connection.reply(this, "result", result, route, later);
+        connection.reply(this, JsonRpc.result(id(), result), route, later);
     }
 
     public void fail(int code, String message) {
-        fail(code, message, Json.ABSENT);
+        fail(new RpcException(code, message));
     }
 
-    public void fail(int code, String message, Json data) {
-        connection.reply(this, "error", Json.object("code", code, "message", message, "data", data), route, null);
+    public void fail(RpcException refusal) {
+        connection.reply(this, JsonRpc.error(id(), refusal.json()), route, null);
     }
 
     /** Leaves the request without an answer from here, whoever tries to give one later. Needs the lock. */
@@ -82,7 +78,7 @@ public final class InboundRequest {
     }
 
     void withdraw() {
-        fail(CANCELLED, "Request cancelled");
+        fail(RpcException.cancelled());
         onWithdrawal.run();
     }
 }

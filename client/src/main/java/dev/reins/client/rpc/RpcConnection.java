@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.FrameKind;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
@@ -189,7 +190,7 @@ public final class RpcConnection {
         long id = nextId++;
         calls.put(id, new PendingCall(method, route, reply));
         lastHeard = clock.instant();
-        send(Json.object("jsonrpc", "2.0", "id", id, "method", method, "params", params), route);
+        send(JsonRpc.request(Json.of(id), method, params), route);
         return id;
     }
 
@@ -202,7 +203,7 @@ public final class RpcConnection {
     }
 
     public void notify(String method, Json params, Consumer<Traffic> route) {
-        send(Json.object("jsonrpc", "2.0", "method", method, "params", params), route);
+        send(JsonRpc.notification(method, params), route);
     }
 
     private void send(Json frame, Consumer<Traffic> route) {
@@ -220,8 +221,8 @@ public final class RpcConnection {
      * Takes the lock itself, so that a large result can be encoded outside it. If nothing else is being written, {@code
      * writer} gets the write in place of the writer's thread.
      */
-    void reply(InboundRequest request, String key, Json value, Consumer<Traffic> route, @Nullable Executor writer) {
-        Json frame = Json.object("jsonrpc", "2.0", "id", request.id(), key, value);
+    void reply(InboundRequest request, Json frame, Consumer<Traffic> route, @Nullable Executor writer) {
+
         String text = frame.toString();
         synchronized (lock) {
             if (unanswered.remove(request)) {
@@ -306,7 +307,7 @@ public final class RpcConnection {
             InboundRequest request = new InboundRequest(this, traffic);
             unanswered.add(request);
             if (unanswered.size() > MAX_OPEN_REQUESTS) {
-                request.fail(InboundRequest.INTERNAL_ERROR, "More than " + MAX_OPEN_REQUESTS + " requests are open");
+                request.fail(JsonRpc.INTERNAL_ERROR, "More than " + MAX_OPEN_REQUESTS + " requests are open");
             } else {
                 handler.request(request);
             }
@@ -354,8 +355,7 @@ public final class RpcConnection {
         }
         handler.skipped("A frame from the agent was skipped: it is " + limit + ".");
         if (kind == FrameKind.REQUEST) {
-            Json error = Json.object("code", InboundRequest.INVALID_REQUEST, "message", "The request is " + limit);
-            send(Json.object("jsonrpc", "2.0", "id", id, "error", error), traffic -> {});
+            send(JsonRpc.error(id, JsonRpc.INVALID_REQUEST, "The request is " + limit), traffic -> {});
         }
     }
 

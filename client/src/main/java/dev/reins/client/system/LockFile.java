@@ -44,7 +44,7 @@ public final class LockFile implements Closeable {
     public static LockFile acquire(Path file) throws IOException {
         LockFile lock = null;
         while (lock == null) {
-            lock = tryAcquire(file, Duration.ofDays(1));
+            lock = tryAcquire(file, Threads.FOREVER);
         }
         return lock;
     }

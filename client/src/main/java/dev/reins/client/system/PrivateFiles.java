@@ -160,6 +160,19 @@ public final class PrivateFiles {
         }
     }
 
+    /** Where a path really leads, even if its last parts do not exist. */
+    public static Path realPath(Path path) {
+        Path absolute = path.toAbsolutePath();
+        try {
+            return absolute.toRealPath();
+        } catch (IOException missing) {
+            Path parent = absolute.getParent();
+            return parent == null
+                    ? absolute
+                    : realPath(parent).resolve(absolute.getFileName()).normalize();
+        }
+    }
+
     /** Why a file operation failed, in words. For the commonest causes the JDK's message is only the path. */
     public static String cause(IOException failure) {
         return switch (failure) {

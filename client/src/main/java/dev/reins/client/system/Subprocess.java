@@ -81,8 +81,8 @@ public final class Subprocess implements AutoCloseable {
         this.program = program;
         this.process = process;
         this.maxOutput = maxOutput;
-        errors = new FutureTask<>(() -> readUntilExit(process.getErrorStream(), KEPT_BYTES, Duration.ofDays(3650)));
-        Thread.ofPlatform().daemon().name("reins-stderr").start(errors);
+        errors = new FutureTask<>(() -> readUntilExit(process.getErrorStream(), KEPT_BYTES, Threads.FOREVER));
+        Threads.daemon("reins-stderr", errors);
     }
 
     /** Describes any process that Reins starts. It inherits the environment, but for the token. */
@@ -145,7 +145,7 @@ public final class Subprocess implements AutoCloseable {
      * @throws InterruptedIOException if the thread is interrupted, which it stays
      */
     public ProcessResult finish(byte[] input, Duration limit) throws IOException {
-        Thread.ofPlatform().daemon().name("reins-stdin").start(() -> {
+        Threads.daemon("reins-stdin", () -> {
             try (OutputStream stdin = input()) {
                 stdin.write(input);
             } catch (IOException stoppedReading) {

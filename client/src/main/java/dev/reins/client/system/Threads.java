@@ -3,11 +3,17 @@ package dev.reins.client.system;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 
 /** Starts the threads that may block in native code, as on a pipe, and waits for work within a limit. */
 public final class Threads {
+    /** Stands for no limit: ten years, with which no count of nanoseconds overflows. */
+    public static final Duration FOREVER = Duration.ofDays(3650);
+
     private Threads() {}
 
     /** Starts a platform thread that does not keep the JVM alive. */
@@ -20,7 +26,48 @@ public final class Threads {
         return task -> daemon(name, task);
     }
 
-    /** Whether the thread has ended within the limit. An interrupt ends the wait, and is kept for the caller. */
+    /** Makes such threads for a pool. */
+    public static ThreadFactory factory(String name) {
+        return Thread.ofPlatform().daemon().name(name + "-", 1).factory();
+    }
+
+    /** Whether the latch has opened within the limit. An interrupt ends the wait, and is kept for the caller. */
+    public static boolean await(CountDownLatch latch, Duration limit) {
+        try {
+            return latch.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Runs a task after each interval, on such a thread, until the latch opens. */
+    public static void repeat(String name, Duration interval, CountDownLatch stop, Runnable task) {
+        daemon(name, () -> {
+            while (!await(stop, interval) && !Thread.interrupted()) {
+                task.run();
+            }
+        });
+    }
+
+    /** Whether a condition has come to hold, with an interrupt as above. The caller holds the monitor that guards it. */
+    public static boolean await(Object monitor, BooleanSupplier condition, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        try {
+            while (!condition.getAsBoolean()) {
+                if (deadline - System.nanoTime() <= 0) {
+                    return false;
+                }
+                TimeUnit.NANOSECONDS.timedWait(monitor, deadline - System.nanoTime());
+            }
+            return true;
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    /** Whether the thread has ended, with an interrupt as above. */
     public static boolean join(Thread thread, Duration limit) {
         try {
             return thread.join(limit);

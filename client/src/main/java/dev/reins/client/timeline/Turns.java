@@ -2,6 +2,7 @@ package dev.reins.client.timeline;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.Marks;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.json.Json;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
  * report of work, to the report of idleness.
  */
 final class Turns {
-    private static final long REQUEST_CANCELLED = -32800;
 
     private final Conversation owner;
     private final Set<String> openQuestions = new HashSet<>();
@@ -68,7 +68,7 @@ final class Turns {
             return;
         }
         if (error.hasValue()) {
-            boolean cancelled = turn.cancelling || error.get("code").integer(0) == REQUEST_CANCELLED;
+            boolean cancelled = turn.cancelling || error.get("code").integer(0) == JsonRpc.CANCELLED;
             end(turn, cancelled ? StopReason.CANCELLED : StopReason.ERROR, cancelled ? Json.ABSENT : error);
         } else if (owner.shared.v2 && !result.get("stopReason").hasValue()) {
             turn.accepted = true;

@@ -106,7 +106,7 @@ public final class AgentCommand implements Transport {
     public Process start() {
         ProcessTree tree = ProcessLauncher.agent(argv, env, directory);
         Threads.daemon("reins-agent-exit", () -> {
-            Waits.upTo(Waits.FOREVER, tree.leader()::waitFor);
+            Waits.upTo(Threads.FOREVER, tree.leader()::waitFor);
             tree.stop();
         });
         return tree.leader();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.framing.FrameAssembler;
 import dev.reins.client.json.Json;
 import dev.reins.client.process.Waits;
@@ -159,8 +160,7 @@ final class HttpChannel implements Transport.Channel {
         } else if (callId.isAbsent()) {
             tell(() -> receiver.stderr(problem));
         } else if (calls.remove(callId) != null) {
-            Json error = Json.object("code", -32603, "message", problem);
-            Json reply = Json.object("jsonrpc", "2.0", "id", callId, "error", error);
+            Json reply = JsonRpc.error(callId, JsonRpc.INTERNAL_ERROR, problem);
             tell(() -> receiver.frame(reply.toString()));
         }
     }

@@ -1,5 +1,6 @@
 package dev.reins.client.transport;
 
+import dev.reins.client.conventions.Words;
 import java.io.EOFException;
 import java.net.ConnectException;
 import java.net.CookieManager;
@@ -154,7 +155,6 @@ final class ServerEndpoint {
         for (String secret : secrets) {
             safe = secret.length() < SHORTEST_SECRET ? safe : safe.replace(secret, "***");
         }
-        safe = safe.replaceAll("[\\s\\p{Cc}]+", " ").strip();
-        return safe.length() <= QUOTED_CHARS ? safe : safe.substring(0, QUOTED_CHARS) + "…";
+        return Words.cut(safe.replaceAll("[\\s\\p{Cc}]+", " ").strip(), QUOTED_CHARS);
     }
 }

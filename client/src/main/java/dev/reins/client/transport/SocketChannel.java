@@ -150,7 +150,7 @@ final class SocketChannel implements Transport.Channel {
     public void abort() {
         arrivals.add(new SocketEnd(server.closedHere(), false));
         socket.abort();
-        Waits.upTo(Waits.FOREVER, ended::await);
+        Waits.upTo(Threads.FOREVER, ended::await);
     }
 
     private void run() {

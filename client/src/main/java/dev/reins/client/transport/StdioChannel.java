@@ -93,7 +93,7 @@ final class StdioChannel implements Transport.Channel {
 
     private void awaitExit() {
         // Not onExit(), whose callbacks wait for the JDK's own reading of the pipes.
-        Waits.upTo(Waits.FOREVER, process::waitFor);
+        Waits.upTo(Threads.FOREVER, process::waitFor);
         stdout.expectEnd();
         stderr.expectEnd();
         end(STOPPED);

@@ -9,6 +9,7 @@ import static dev.reins.client.process.Processes.running;
 import static dev.reins.client.process.Processes.script;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.host.HostTerminal.OutputSnapshot;
 import dev.reins.client.host.HostTerminal.Spec;
 import dev.reins.client.host.HostTerminal.TerminalExit;
@@ -101,13 +102,13 @@ class HostTerminalTest {
 
     @Test
     void whatCannotStartIsRefused() {
-        assertRefused(HostException.FAILED, "`no-such-program x`", () -> start("no-such-program", "x"));
+        assertRefused(JsonRpc.INTERNAL_ERROR, "`no-such-program x`", () -> start("no-such-program", "x"));
         assertRefused(
-                HostException.FAILED,
+                JsonRpc.INTERNAL_ERROR,
                 "working directory",
                 () -> start(new Spec("true", List.of(), Map.of(), dir.resolve("gone"), null)));
-        assertRefused(HostException.INVALID, "empty", () -> start(" "));
-        assertRefused(HostException.INVALID, "negative", () -> limited("true", -1));
+        assertRefused(JsonRpc.INVALID_PARAMS, "empty", () -> start(" "));
+        assertRefused(JsonRpc.INVALID_PARAMS, "negative", () -> limited("true", -1));
     }
 
     @Test

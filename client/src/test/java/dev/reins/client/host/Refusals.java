@@ -3,6 +3,7 @@ package dev.reins.client.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.reins.client.conventions.RpcException;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 
 final class Refusals {
@@ -12,7 +13,7 @@ final class Refusals {
         assertThatThrownBy(call)
                 .hasMessageContaining(words)
                 .isInstanceOfSatisfying(
-                        HostException.class,
+                        RpcException.class,
                         refusal -> assertThat(refusal.code()).isEqualTo(code));
     }
 }

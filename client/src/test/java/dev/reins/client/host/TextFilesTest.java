@@ -4,6 +4,7 @@ import static dev.reins.client.host.Refusals.assertRefused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.conventions.JsonRpc;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -21,15 +22,15 @@ class TextFilesTest {
         Path file = Files.writeString(dir.resolve("f"), "a\nb");
         assertThat(TextFiles.read(file, 2L, Long.MAX_VALUE)).isEqualTo("b");
         assertThat(TextFiles.read(file, Long.MAX_VALUE, Long.MAX_VALUE)).isEmpty();
-        assertRefused(HostException.INVALID, "negative", () -> TextFiles.read(file, -1L, null));
-        assertRefused(HostException.INVALID, "negative", () -> TextFiles.read(file, null, -1L));
+        assertRefused(JsonRpc.INVALID_PARAMS, "negative", () -> TextFiles.read(file, -1L, null));
+        assertRefused(JsonRpc.INVALID_PARAMS, "negative", () -> TextFiles.read(file, null, -1L));
     }
 
     @Test
     void aMissingFileIsNotFound() throws IOException {
         Path file = Files.writeString(dir.resolve("f"), "");
-        assertRefused(HostException.NOT_FOUND, "no such file", () -> TextFiles.read(dir.resolve("a/b"), null, 0L));
-        assertRefused(HostException.NOT_FOUND, "no such file", () -> TextFiles.read(file.resolve("b"), null, null));
+        assertRefused(JsonRpc.RESOURCE_NOT_FOUND, "no such file", () -> TextFiles.read(dir.resolve("a/b"), null, 0L));
+        assertRefused(JsonRpc.RESOURCE_NOT_FOUND, "no such file", () -> TextFiles.read(file.resolve("b"), null, null));
     }
 
     @Test
@@ -39,8 +40,8 @@ class TextFilesTest {
                 .isZero();
         Path link = Files.createSymbolicLink(dir.resolve("link"), Files.writeString(dir.resolve("f"), ""));
         for (Path path : new Path[] {fifo, link, dir}) {
-            assertRefused(HostException.INVALID, path + ": it is", () -> TextFiles.read(path, null, null));
-            assertRefused(HostException.INVALID, path + ": it is", () -> TextFiles.write(path, "x"));
+            assertRefused(JsonRpc.INVALID_PARAMS, path + ": it is", () -> TextFiles.read(path, null, null));
+            assertRefused(JsonRpc.INVALID_PARAMS, path + ": it is", () -> TextFiles.write(path, "x"));
         }
     }
 
@@ -51,14 +52,14 @@ class TextFilesTest {
             sparse.setLength(8L << 30);
         }
         assertThat(TextFiles.read(file, 2L, 1L)).isEqualTo("b\n");
-        assertRefused(HostException.FAILED, "64 MiB", () -> TextFiles.read(file, null, null));
-        assertRefused(HostException.FAILED, "64 MiB", () -> TextFiles.read(file, 3L, 1L));
+        assertRefused(JsonRpc.INTERNAL_ERROR, "64 MiB", () -> TextFiles.read(file, null, null));
+        assertRefused(JsonRpc.INTERNAL_ERROR, "64 MiB", () -> TextFiles.read(file, 3L, 1L));
     }
 
     @Test
     void bytesThatAreNotUtf8AreRefusedRatherThanReplaced() throws IOException {
         Path file = Files.write(dir.resolve("latin1"), new byte[] {'a', '\n', (byte) 0xE9, '\n'});
-        assertRefused(HostException.FAILED, "not UTF-8", () -> TextFiles.read(file, null, null));
+        assertRefused(JsonRpc.INTERNAL_ERROR, "not UTF-8", () -> TextFiles.read(file, null, null));
         assertThat(TextFiles.read(file, null, 1L)).isEqualTo("a\n");
     }
 
@@ -67,7 +68,7 @@ class TextFilesTest {
         Path file = dir.resolve("new/森/f");
         TextFiles.write(file, "\uFEFFx\r\n\0🦉");
         assertThat(file).hasBinaryContent("\uFEFFx\r\n\0🦉".getBytes(UTF_8));
-        assertRefused(HostException.FAILED, "ot a directory", () -> TextFiles.write(file.resolve("below"), ""));
+        assertRefused(JsonRpc.INTERNAL_ERROR, "ot a directory", () -> TextFiles.write(file.resolve("below"), ""));
     }
 
     @Test
@@ -83,8 +84,8 @@ class TextFilesTest {
     @Test
     void aLoneSurrogateIsRefusedBeforeTheDiskIsTouched() throws IOException {
         Path file = Files.writeString(dir.resolve("f"), "kept");
-        assertRefused(HostException.INVALID, "surrogate", () -> TextFiles.write(file, "a\uD83E"));
-        assertRefused(HostException.INVALID, "surrogate", () -> TextFiles.write(dir.resolve("new/f"), "\uDC00"));
+        assertRefused(JsonRpc.INVALID_PARAMS, "surrogate", () -> TextFiles.write(file, "a\uD83E"));
+        assertRefused(JsonRpc.INVALID_PARAMS, "surrogate", () -> TextFiles.write(dir.resolve("new/f"), "\uDC00"));
         assertThat(file).hasContent("kept");
         assertThat(dir.resolve("new")).doesNotExist();
     }

@@ -4,6 +4,7 @@ import static dev.reins.client.host.Refusals.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.reins.client.conventions.JsonRpc;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +73,7 @@ class WorkspaceRootsTest {
         ToolPath target = workspace.target(path, top.resolve("work"));
         assertThat(target.start()).isEqualTo(top.resolve(place));
         assertThat(target.inside()).isFalse();
-        assertRefused(HostException.INVALID, "outside the workspace", () -> workspace.require(path));
+        assertRefused(JsonRpc.INVALID_PARAMS, "outside the workspace", () -> workspace.require(path));
     }
 
     @Test
@@ -87,11 +88,11 @@ class WorkspaceRootsTest {
 
     @Test
     void whatIsNoPathIsRefused() {
-        assertRefused(HostException.INVALID, "form a loop", () -> workspace.require("loop/a"));
-        assertRefused(HostException.INVALID, "form a loop", () -> workspace.require("loop"));
-        assertRefused(HostException.INVALID, "not a valid path", () -> workspace.require("a\0b"));
-        assertRefused(HostException.INVALID, "empty", () -> workspace.require(""));
-        assertRefused(HostException.INVALID, "too long", () -> workspace.require("a/".repeat(99_999)));
+        assertRefused(JsonRpc.INVALID_PARAMS, "form a loop", () -> workspace.require("loop/a"));
+        assertRefused(JsonRpc.INVALID_PARAMS, "form a loop", () -> workspace.require("loop"));
+        assertRefused(JsonRpc.INVALID_PARAMS, "not a valid path", () -> workspace.require("a\0b"));
+        assertRefused(JsonRpc.INVALID_PARAMS, "empty", () -> workspace.require(""));
+        assertRefused(JsonRpc.INVALID_PARAMS, "too long", () -> workspace.require("a/".repeat(99_999)));
     }
 
     @Test
@@ -99,6 +100,6 @@ class WorkspaceRootsTest {
         workspace.require("a");
         Files.delete(top.resolve("extra"));
         link("extra", "out");
-        assertRefused(HostException.INVALID, "outside", () -> workspace.require("../extra/secret"));
+        assertRefused(JsonRpc.INVALID_PARAMS, "outside", () -> workspace.require("../extra/secret"));
     }
 }

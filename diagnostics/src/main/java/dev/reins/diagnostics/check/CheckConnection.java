@@ -4,8 +4,10 @@ import static dev.reins.diagnostics.check.CheckFindings.quote;
 
 import dev.reins.client.Recorder;
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.io.IOException;
@@ -52,7 +54,7 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(MAX_UNSENT),
-            Thread.ofPlatform().name("reins-check-writer").daemon().factory(),
+            Threads.factory("reins-check-writer"),
             new ThreadPoolExecutor.DiscardPolicy());
     private final CompletableFuture<Transport.Channel> channel = new CompletableFuture<>();
     private final Map<Json, CheckCall> open = new HashMap<>();
@@ -97,12 +99,12 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
         CheckCall call = new CheckCall(method);
         open.put(id, call);
         validator.know(params.get("sessionId"));
-        write(JsonRpcMessages.call(id, method, params));
+        write(JsonRpc.request(id, method, params));
         return call;
     }
 
     synchronized void sendNotification(String method, Json params) {
-        write(JsonRpcMessages.call(Json.ABSENT, method, params));
+        write(JsonRpc.notification(method, params));
     }
 
     synchronized void settle(CheckCall call, Duration timeout) {

@@ -1,5 +1,6 @@
 package dev.reins.diagnostics.check;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.diagnostics.check.CheckReport.CheckResult;
 import dev.reins.diagnostics.check.CheckReport.RequirementRow;
 import dev.reins.store.masking.Masker;
@@ -34,12 +35,9 @@ final class CheckFindings {
     }
 
     static String render(String detail, Masker masker) {
-        return QUOTE.matcher(masker.text(detail)).replaceAll(quoted -> {
-            String text = quoted.group(1).strip();
-            boolean fits = text.codePointCount(0, text.length()) <= QUOTED_CHARS;
-            String shown = fits ? text : text.substring(0, text.offsetByCodePoints(0, QUOTED_CHARS)) + "…";
-            return Matcher.quoteReplacement(shown);
-        });
+        return QUOTE.matcher(masker.text(detail))
+                .replaceAll(quoted ->
+                        Matcher.quoteReplacement(Words.cut(quoted.group(1).strip(), QUOTED_CHARS)));
     }
 
     /** It holds if there is no complaint, and tells whether it did. */

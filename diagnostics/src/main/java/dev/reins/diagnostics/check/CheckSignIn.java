@@ -4,11 +4,11 @@ import dev.reins.agents.Agent;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Recorder;
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
-import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -33,11 +33,11 @@ final class CheckSignIn {
     /** Tries first, since an agent that lists ways to sign in may need none. Throws a {@link CheckAbortedException} if it needs a person. */
     <T> T signedIn(AgentUnderTest agent, Supplier<T> attempt, Function<T, Json> error) {
         T outcome = attempt.get();
-        if (CheckCall.hasCode(error.apply(outcome), JsonRpcMessages.SIGN_IN_NEEDED) && method == null) {
+        if (CheckCall.hasCode(error.apply(outcome), JsonRpc.AUTH_REQUIRED) && method == null) {
             method = unattendedMethod(agent);
             outcome = repeat(agent) ? attempt.get() : outcome;
         }
-        if (CheckCall.hasCode(error.apply(outcome), JsonRpcMessages.SIGN_IN_NEEDED)) {
+        if (CheckCall.hasCode(error.apply(outcome), JsonRpc.AUTH_REQUIRED)) {
             throw refused(error.apply(outcome));
         }
         return outcome;

@@ -3,8 +3,8 @@ package dev.reins.diagnostics.check;
 import static dev.reins.diagnostics.check.CheckFindings.quote;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
-import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -35,7 +35,7 @@ final class FrameValidator {
     List<Json> line(String text) {
         // The transport has decoded the line, and this mark is all that is left of a bad byte.
         findings.judge(Requirement.WIRE_UTF8, text.indexOf('\uFFFD') < 0 ? null : NOT_UTF8 + quote(text));
-        Json json = JsonRpcMessages.parse(text);
+        Json json = JsonRpc.parse(text);
         List<Json> items = json.isArray() ? json.items() : List.of(json);
         List<Json> messages = items.stream().filter(FrameValidator::isMessage).toList();
         boolean clean = !items.isEmpty() && messages.size() == items.size() && (version == 2 || !json.isArray());

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Recorder;
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.Transport;
@@ -115,7 +116,7 @@ public final class ProtocolCheck {
         Json given = call.result().get("protocolVersion");
         String mismatch = "offered " + version + ", it answered " + (given.isAbsent() ? "no version" : quote(given));
         String complaint = call.failureOr(given.integer(0) == version ? null : mismatch);
-        if (CheckCall.hasCode(call.error(), JsonRpcMessages.SIGN_IN_NEEDED)) {
+        if (CheckCall.hasCode(call.error(), JsonRpc.AUTH_REQUIRED)) {
             throw signIn.refused(call.error());
         } else if (!findings.judge(Requirement.INITIALIZE_ANSWER, complaint)) {
             throw new CheckAbortedException("the handshake failed");
@@ -160,7 +161,7 @@ public final class ProtocolCheck {
     private void extensions(AgentUnderTest agent) {
         Duration brief = agent.timeouts().brief();
         CheckCall call = agent.connection().call(EXTENSION, Json.object(), brief);
-        boolean refused = CheckCall.hasCode(call.error(), JsonRpcMessages.METHOD_NOT_FOUND);
+        boolean refused = CheckCall.hasCode(call.error(), JsonRpc.METHOD_NOT_FOUND);
         findings.judge(Requirement.EXTENSION_REQUEST, refused ? null : call.failureOr("it gave a result"));
         int strays = agent.connection().strayReplies();
         agent.connection().sendNotification(EXTENSION, Json.object());

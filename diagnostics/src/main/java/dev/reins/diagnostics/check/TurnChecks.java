@@ -3,9 +3,9 @@ package dev.reins.diagnostics.check;
 import static dev.reins.diagnostics.check.CheckFindings.quote;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.check.UpdateCollector.UpdatePart;
-import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
@@ -32,8 +32,7 @@ record TurnChecks(AgentUnderTest agent, CheckFindings findings) {
         Json link = Json.object("type", "resource_link", "uri", file.toUri().toString())
                 .with("name", String.valueOf(file.getFileName()));
         CheckTurn linked = finished(new CheckTurn(agent, sessionId, SHORT, link));
-        boolean refused =
-                linked.error().hasValue() && !CheckCall.hasCode(linked.error(), JsonRpcMessages.SIGN_IN_NEEDED);
+        boolean refused = linked.error().hasValue() && !CheckCall.hasCode(linked.error(), JsonRpc.AUTH_REQUIRED);
         CheckTurn turn = refused ? finished(new CheckTurn(agent, sessionId, SHORT)) : linked;
         if (turn.isOver() && !turn.error().hasValue()) {
             findings.judge(Requirement.PROMPT_LINK, refused ? linked.failure() : null);

@@ -2,6 +2,7 @@ package dev.reins.diagnostics.frames;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.RecordingFile;
 import java.util.concurrent.CancellationException;
@@ -40,7 +41,7 @@ public final class RecordingFollower implements AutoCloseable {
     /** {@code changed} runs after each change of the {@link #status}. */
     public static RecordingFollower start(RecordingFile recording, Consumer<Traffic> records, Runnable changed) {
         RecordingFollower follower = new RecordingFollower(recording, records, changed);
-        Thread.ofPlatform().name("reins-follow").daemon().start(follower::run);
+        Threads.daemon("reins-follow", follower::run);
         return follower;
     }
 

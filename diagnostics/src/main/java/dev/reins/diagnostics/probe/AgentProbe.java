@@ -1,6 +1,7 @@
 package dev.reins.diagnostics.probe;
 
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.input.UsageException;
 import java.time.Clock;
@@ -54,7 +55,7 @@ public final class AgentProbe implements AutoCloseable {
         boolean wasOpen = old.status().phase() != ProbeStatus.ProbePhase.ENDED;
         ProbeConnection next = new ProbeConnection(setup, shakeHands, records, changed);
         connection = next;
-        restarting = Thread.ofPlatform().name("reins-restart").daemon().start(() -> {
+        restarting = Threads.daemon("reins-restart", () -> {
             old.close();
             if (!closed) {
                 if (wasOpen) {
@@ -79,12 +80,8 @@ public final class AgentProbe implements AutoCloseable {
     public void close() {
         closed = true;
         Thread last = restarting;
-        try {
-            if (last != null) {
-                last.join();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        if (last != null) {
+            Threads.join(last, Threads.FOREVER);
         }
         connection.close();
     }

@@ -2,9 +2,11 @@ package dev.reins.diagnostics.probe;
 
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.FrameKind;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.frames.JsonRpcMessages;
 import dev.reins.diagnostics.frames.TrafficParser;
@@ -98,7 +100,7 @@ public final class ProbeConnection implements Transport.Receiver {
         String session = calls.session();
         Json whole = aboutSession && unnamed && !session.isEmpty() ? params.with("sessionId", session) : params;
         Json id = request ? calls.nextId() : Json.ABSENT;
-        send(JsonRpcMessages.call(id, method, whole).toString());
+        send(JsonRpc.request(id, method, whole).toString());
     }
 
     /** Sends {@code session/cancel}, and the answer that the protocol then asks for to each open request for permission. */
@@ -153,7 +155,7 @@ public final class ProbeConnection implements Transport.Receiver {
     }
 
     private void request(String method, Json params) {
-        write(JsonRpcMessages.call(calls.nextId(), method, params));
+        write(JsonRpc.request(calls.nextId(), method, params));
     }
 
     private void write(Json frame) {
@@ -217,14 +219,14 @@ public final class ProbeConnection implements Transport.Receiver {
         } else if (RoomMethods.isOfRoom(method)) {
             waitingRequests.onRoomNotification(method, params);
         } else if (method.equals(AcpMethods.CANCEL_REQUEST) && waitingRequests.withdraw(id) && !inRoom) {
-            write(JsonRpcMessages.error(id, JsonRpcMessages.CANCELLED, "Request cancelled"));
+            write(JsonRpc.error(id, JsonRpc.CANCELLED, "Request cancelled"));
         }
     }
 
     private void onResponse(Json response) {
         SentRequests.SentRequest call = calls.answered(response);
         Json error = response.get("error");
-        boolean signIn = Json.of(JsonRpcMessages.SIGN_IN_NEEDED).equals(error.get("code"));
+        boolean signIn = Json.of(JsonRpc.AUTH_REQUIRED).equals(error.get("code"));
         failure = calls.session().isEmpty() || phase == ProbePhase.ENDED ? failure : null;
         if (call == null || !inHandshake || phase != ProbePhase.OPEN) {
             return;
@@ -258,9 +260,9 @@ public final class ProbeConnection implements Transport.Receiver {
         String problem = "larger than the limit of " + (Transport.MAX_FRAME_BYTES >> 20) + " MiB (" + bytes + " bytes)";
         notice("A frame was skipped: it is " + problem + ". Its outline: " + outline);
         if (FrameKind.of(top) == FrameKind.RESPONSE) {
-            onResponse(JsonRpcMessages.error(top.get("id"), JsonRpcMessages.INVALID_REQUEST, problem));
+            onResponse(JsonRpc.error(top.get("id"), JsonRpc.INVALID_REQUEST, problem));
         } else if (FrameKind.of(top) == FrameKind.REQUEST && !inRoom) {
-            write(JsonRpcMessages.error(top.get("id"), JsonRpcMessages.INVALID_REQUEST, "The request is " + problem));
+            write(JsonRpc.error(top.get("id"), JsonRpc.INVALID_REQUEST, "The request is " + problem));
         }
         publish();
     }
@@ -281,7 +283,7 @@ public final class ProbeConnection implements Transport.Receiver {
             records.accept(detached(now(), reason));
             giveUp(new ProbeFailure(reason, false));
             closing = true;
-            Thread.ofPlatform().name("reins-hang-up").daemon().start(writer::close);
+            Threads.daemon("reins-hang-up", writer::close);
         }
         publish();
     }

@@ -1,6 +1,7 @@
 package dev.reins.diagnostics.probe;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.util.List;
@@ -79,7 +80,7 @@ public record WaitingRequest(
             return JsonRpcMessages.permissionAnswer(id, Json.ABSENT);
         }
         return method.equals(AcpMethods.ELICITATION_CREATE)
-                ? JsonRpcMessages.result(id, Json.object("action", "cancel"))
+                ? JsonRpc.result(id, Json.object("action", "cancel"))
                 : JsonRpcMessages.methodNotFound(id);
     }
 }

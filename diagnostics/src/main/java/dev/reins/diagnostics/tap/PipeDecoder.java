@@ -2,10 +2,10 @@ package dev.reins.diagnostics.tap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
-import dev.reins.diagnostics.frames.JsonRpcMessages;
 import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.diagnostics.tap.PipeRecorder.AgentPipe;
 import dev.reins.store.masking.ClientSecrets;
@@ -69,7 +69,7 @@ final class PipeDecoder {
             return;
         }
         String frame = (text.startsWith("\uFEFF") ? text.substring(1) : text).strip();
-        Json json = frame.startsWith("{") || frame.startsWith("[") ? JsonRpcMessages.parse(frame) : Json.ABSENT;
+        Json json = frame.startsWith("{") || frame.startsWith("[") ? JsonRpc.parse(frame) : Json.ABSENT;
         if (json.items().stream().anyMatch(PipeDecoder::isMessage)) {
             json.items().forEach(item -> record(item.toString(), item, time));
         } else {

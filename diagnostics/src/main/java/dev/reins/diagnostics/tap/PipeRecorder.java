@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.journal.Trace;
 import dev.reins.store.masking.ClientSecrets;
@@ -70,7 +71,7 @@ public final class PipeRecorder {
     public static PipeRecorder start(
             Trace trace, Clock clock, Masker masker, Duration timeout, Consumer<String> warnings) {
         PipeRecorder tap = new PipeRecorder(trace, clock, masker, timeout, warnings);
-        Thread.ofPlatform().name("reins-tap").daemon().start(tap::run);
+        Threads.daemon("reins-tap", tap::run);
         return tap;
     }
 

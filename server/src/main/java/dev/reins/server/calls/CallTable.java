@@ -1,8 +1,8 @@
 package dev.reins.server.calls;
 
 import dev.reins.client.json.Json;
-import dev.reins.server.gate.Access;
-import dev.reins.server.gate.HttpError;
+import dev.reins.server.access.Access;
+import dev.reins.server.access.HttpError;
 import dev.reins.server.view.PageJson;
 import java.util.Collections;
 import java.util.Map;

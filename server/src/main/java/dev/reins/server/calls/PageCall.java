@@ -2,7 +2,7 @@ package dev.reins.server.calls;
 
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
-import dev.reins.server.gate.Access;
+import dev.reins.server.access.Access;
 import dev.reins.server.view.RowCache;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;

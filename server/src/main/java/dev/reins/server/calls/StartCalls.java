@@ -31,8 +31,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has.
- * Signing in belongs here, since it is a step of a start. */
+/**
+ * The calls that start and close sessions: new ones, forks, saved ones and those that only their agent has. Signing in belongs
+ * here, since it is a step of a start.
+ */
 record StartCalls(CallContext context) {
     /** {@code agentSession} is the agent's id of a session to import. */
     record CreateArgs(

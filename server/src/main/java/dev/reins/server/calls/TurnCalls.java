@@ -84,11 +84,11 @@ final class TurnCalls {
         calls.shared.action("option", OptionArgs.class, this::option);
     }
 
-    /** A second try waits for the first, and is sent only if that failed. */
     private UploadId attach(AttachArgs args) {
         return new UploadId(uploads.keep(args.name(), args.data()));
     }
 
+    /** A second try waits for the first, and is sent only if that failed. */
     private void promptOnce(PageCall call, PromptArgs args) {
         AtomicBoolean done;
         synchronized (sent) {

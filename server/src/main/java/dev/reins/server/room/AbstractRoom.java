@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.server.guard.CheckedParams;
-import dev.reins.server.guard.ParamsGuard;
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.ConnectionRefusedException;
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.peer.CheckedParams;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.ConnectionRefusedException;
+import dev.reins.server.peer.EncodedMessage;
+import dev.reins.server.peer.ParamsGuard;
+import dev.reins.server.peer.PeerConnection;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.Workbench;
 import java.nio.file.Path;
@@ -99,7 +99,7 @@ abstract class AbstractRoom {
             synchronized (this) {
                 RoomBroadcaster open = broadcaster;
                 if (!peer.equals(peers.get(peer.id()))) {
-                    throw PeerRequestException.internal(closedMessage);
+                    throw RpcException.internal(closedMessage);
                 } else if (method != null) {
                     peer.requireCapacity();
                     handle(call, method, checked);
@@ -107,7 +107,7 @@ abstract class AbstractRoom {
                     answer(open, peer, message);
                 }
             }
-        } catch (PeerRequestException | AcpException e) {
+        } catch (RpcException | AcpException e) {
             call.fail(e);
         }
     }

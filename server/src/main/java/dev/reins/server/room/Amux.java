@@ -5,7 +5,7 @@ import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.peer.EncodedMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +37,6 @@ final class Amux {
     /** Stands for a peer in a turn that the agent began by itself. */
     static final String AGENT = "hub:agent";
 
-    static final int BUSY = -32001;
     static final int NOT_NOW = -32002;
     static final int QUEUE_FULL = -32003;
     static final int NO_SUCH_ITEM = -32004;

@@ -1,12 +1,13 @@
 package dev.reins.server.room;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Question;
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.peer.EncodedMessage;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.share.GuestRights;
 import java.util.List;
@@ -30,7 +31,7 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
             call.answer(Json.object());
             return;
         } else if (room.namesAnotherSession(params)) {
-            throw PeerRequestException.invalid("A shared link opens one session, and that is not it.");
+            throw RpcException.invalidParams("A shared link opens one session, and that is not it.");
         }
         switch (method) {
             case AcpMethods.INITIALIZE -> call.answer(initializeResult());
@@ -51,9 +52,7 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
             case RoomMethods.AMUX + RoomMethods.STEER_ACTIVE_TURN -> call.answer(open.controls.steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN ->
                 call.answer(open.controls.cancelActiveTurn(peer, params));
-            default ->
-                throw new PeerRequestException(
-                        PeerRequestException.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
+            default -> throw new RpcException(JsonRpc.METHOD_NOT_FOUND, "A shared link cannot call " + method + ".");
         }
     }
 
@@ -67,7 +66,7 @@ record GuestCalls(SharedRoom room, RoomBroadcaster open) {
                         .anyMatch(option -> option.id().equals(id) && GuestRights.maySet(option))) {
             return Json.object("configId", id, "type", params.get("type"), "value", params.get("value"));
         }
-        throw PeerRequestException.invalid("A shared link can change only the model and the effort.");
+        throw RpcException.invalidParams("A shared link can change only the model and the effort.");
     }
 
     /** The peer's dialog has closed by now, so an "always" counts as "once" and is not just refused. */

@@ -3,10 +3,11 @@ package dev.reins.server.room;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
-import dev.reins.server.guard.CheckedParams;
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerHandler;
+import dev.reins.client.system.Threads;
+import dev.reins.server.peer.CheckedParams;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.PeerConnection;
+import dev.reins.server.peer.PeerHandler;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.host.LocalSession;
 import java.nio.file.Path;
@@ -123,7 +124,7 @@ final class HubRoom extends AbstractRoom {
             ended = true;
             peers.values().forEach(peer -> peer.dismiss(why, reason));
             peers.clear();
-            Thread.ofPlatform().name("reins-stop").daemon().start(() -> {
+            Threads.daemon("reins-stop", () -> {
                 try {
                     agent.close();
                 } finally {

@@ -1,7 +1,7 @@
 package dev.reins.server.room;
 
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.ConnectionRefusedException;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.ConnectionRefusedException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

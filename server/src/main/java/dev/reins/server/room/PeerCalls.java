@@ -1,10 +1,11 @@
 package dev.reins.server.room;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
-import dev.reins.server.guard.CheckedParams;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.peer.CheckedParams;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ record PeerCalls(HubRoom room, PeerCall call, CheckedParams checked) {
                 call.answer(controls().steer(peer, params));
             case RoomMethods.AMUX + RoomMethods.CANCEL_ACTIVE_TURN -> {
                 if (room.broadcaster == null) {
-                    throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
+                    throw new RpcException(Amux.NOT_NOW, "No turn is running.");
                 }
                 call.answer(controls().cancelActiveTurn(peer, params));
             }
@@ -50,7 +51,7 @@ record PeerCalls(HubRoom room, PeerCall call, CheckedParams checked) {
 
     private void open(@Nullable String id) {
         if (id != null && id.isEmpty()) {
-            throw PeerRequestException.invalid("Give a sessionId.");
+            throw RpcException.invalidParams("Give a sessionId.");
         }
         call.after(room.agent.open(checked.params().with("sessionId", id)), opened -> {
             if (id != null && !id.equals(opened.session.id())) {
@@ -97,19 +98,19 @@ record PeerCalls(HubRoom room, PeerCall call, CheckedParams checked) {
     private RoomBroadcaster requireSession() {
         RoomBroadcaster open = room.broadcaster;
         if (open == null) {
-            throw PeerRequestException.invalid("The room has no session yet. Send session/new.");
+            throw RpcException.invalidParams("The room has no session yet. Send session/new.");
         } else if (room.namesAnotherSession(checked.params())) {
             throw another();
         }
         return open;
     }
 
-    private static PeerRequestException another() {
-        return PeerRequestException.invalid(
+    private static RpcException another() {
+        return RpcException.invalidParams(
                 "A room has one session, and that is not it. Use another room, or a private connection.");
     }
 
-    private static PeerRequestException unknown(String method) {
-        return new PeerRequestException(PeerRequestException.METHOD_NOT_FOUND, "A room does not serve " + method + ".");
+    private static RpcException unknown(String method) {
+        return new RpcException(JsonRpc.METHOD_NOT_FOUND, "A room does not serve " + method + ".");
     }
 }

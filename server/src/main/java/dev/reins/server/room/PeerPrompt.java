@@ -2,10 +2,10 @@ package dev.reins.server.room;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
-import dev.reins.server.line.PeerRequestException;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.host.PendingPrompt;
 import java.util.List;
@@ -66,7 +66,7 @@ final class PeerPrompt {
     /** Blocks go to the agent as they came. */
     static Prompt promptOf(Json blocks) {
         if (blocks.items().isEmpty() || !blocks.items().stream().allMatch(Json::isObject)) {
-            throw PeerRequestException.invalid("A prompt is an array of content blocks.");
+            throw RpcException.invalidParams("A prompt is an array of content blocks.");
         }
         return new Prompt(blocks.items().stream()
                 .<Content>map(block -> isText(block) && block.fields().size() == 2
@@ -83,7 +83,7 @@ final class PeerPrompt {
             text = blocks.stream().map(block -> block.get("text").string("")).collect(Collectors.joining("\n"));
         }
         if (text.isBlank()) {
-            throw PeerRequestException.invalid("Give a text, or a prompt of text alone, that is not blank.");
+            throw RpcException.invalidParams("Give a text, or a prompt of text alone, that is not blank.");
         }
         return text;
     }

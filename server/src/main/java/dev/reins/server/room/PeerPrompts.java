@@ -4,7 +4,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.peer.EncodedMessage;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -2,12 +2,12 @@ package dev.reins.server.room;
 
 import dev.reins.client.Session;
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Question;
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.peer.EncodedMessage;
 import dev.reins.store.masking.MaskedForm;
 import dev.reins.store.masking.Masker;
 import java.util.HashMap;
@@ -140,7 +140,7 @@ final class PeerQuestions {
         Json id = response.get("id");
         Json error = response.get("error");
         Question question = questionBehind(peer, id);
-        if (question != null && !error.get("code").equals(Json.of(PeerRequestException.METHOD_NOT_FOUND))) {
+        if (question != null && !error.get("code").equals(Json.of(JsonRpc.METHOD_NOT_FOUND))) {
             Json result = response.get("result");
             Answer answer = error.hasValue() ? Answer.cancel() : read(question, result);
             // What was filled into a form is for the agent alone.

@@ -1,8 +1,8 @@
 package dev.reins.server.room;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
-import dev.reins.server.line.PeerRequestException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ final class PeerServers {
             case "http" -> new McpServer.Http(name, url(json, name), pairs(json.get("headers")));
             case "sse" -> new McpServer.Sse(name, url(json, name), pairs(json.get("headers")));
             default ->
-                throw PeerRequestException.invalid("A room cannot use the transport of the MCP server " + name + ".");
+                throw RpcException.invalidParams("A room cannot use the transport of the MCP server " + name + ".");
         };
     }
 
@@ -34,7 +34,7 @@ final class PeerServers {
         try {
             return new URI(required(json, "url"));
         } catch (URISyntaxException e) {
-            throw PeerRequestException.invalid("The url of the MCP server " + name + " is malformed.");
+            throw RpcException.invalidParams("The url of the MCP server " + name + " is malformed.");
         }
     }
 
@@ -49,7 +49,7 @@ final class PeerServers {
     private static String required(Json json, String key) {
         String value = json.get(key).string();
         if (value == null) {
-            throw PeerRequestException.invalid("An MCP server lacks a " + key + ".");
+            throw RpcException.invalidParams("An MCP server lacks a " + key + ".");
         }
         return value;
     }

@@ -2,7 +2,7 @@ package dev.reins.server.room;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.peer.EncodedMessage;
 import java.util.HashMap;
 import java.util.Map;
 

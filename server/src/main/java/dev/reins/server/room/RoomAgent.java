@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Recorder;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
@@ -17,8 +18,7 @@ import dev.reins.client.model.Traffic;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.present.wording.FailureText;
-import dev.reins.server.line.Backpressure;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.peer.Backpressure;
 import dev.reins.sessions.host.AgentProcess;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionController;
@@ -167,7 +167,7 @@ final class RoomAgent {
         // A saved session brings folders of its own, and the settings may name some relative to the peer's cwd.
         if (Stream.concat(Stream.of(plan.cwd()), plan.spec().directories().stream())
                 .anyMatch(folder -> room.guard.admit(folder.toString()) == null)) {
-            throw PeerRequestException.invalid("That session would have folders that are not the hub's.");
+            throw RpcException.invalidParams("That session would have folders that are not the hub's.");
         }
         return plan;
     }
@@ -197,7 +197,7 @@ final class RoomAgent {
             SessionHost.await(added.close());
             room.context.log().warning("A room's session was not opened. " + FailureText.of(e));
             throw e instanceof IllegalArgumentException
-                    ? PeerRequestException.invalid(String.valueOf(e.getMessage()))
+                    ? RpcException.invalidParams(String.valueOf(e.getMessage()))
                     : e;
         }
     }

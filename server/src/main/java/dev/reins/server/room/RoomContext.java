@@ -1,7 +1,7 @@
 package dev.reins.server.room;
 
-import dev.reins.server.guard.ParamsGuard;
-import dev.reins.server.line.HubLog;
+import dev.reins.server.peer.HubLog;
+import dev.reins.server.peer.ParamsGuard;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionRequest;
 import java.time.Duration;

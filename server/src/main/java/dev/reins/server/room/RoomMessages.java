@@ -9,7 +9,7 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
-import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.peer.EncodedMessage;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

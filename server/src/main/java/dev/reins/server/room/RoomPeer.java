@@ -2,13 +2,13 @@ package dev.reins.server.room;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerRequestException;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.EncodedMessage;
+import dev.reins.server.peer.PeerConnection;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import java.util.List;
@@ -57,7 +57,7 @@ final class RoomPeer {
 
     void requireCapacity() {
         if (calls.size() > MAX_OPEN_CALLS) {
-            throw PeerRequestException.internal("More than " + MAX_OPEN_CALLS + " requests are open.");
+            throw RpcException.internal("More than " + MAX_OPEN_CALLS + " requests are open.");
         }
     }
 
@@ -67,7 +67,7 @@ final class RoomPeer {
 
     /** Fails its open calls, and ends its connection. */
     void dismiss(CloseReason why, String reason) {
-        List.copyOf(calls).forEach(call -> call.fail(PeerRequestException.internal(reason)));
+        List.copyOf(calls).forEach(call -> call.fail(RpcException.internal(reason)));
         connection.close(why, reason);
     }
 
@@ -129,7 +129,7 @@ final class RoomPeer {
     /** The agent's own error if there is one, so that a peer can tell, for one, that it has to sign in. */
     private Json errorOf(Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof PeerRequestException own) {
+            if (cause instanceof RpcException own) {
                 return own.json();
             } else if (cause instanceof AgentErrorException agent
                     && agent.error().isObject()) {
@@ -137,12 +137,11 @@ final class RoomPeer {
             }
         }
         Throwable cause = failure instanceof CompletionException ? requireNonNull(failure.getCause()) : failure;
-        PeerRequestException error = switch (cause) {
-            case CancellationException _ ->
-                new PeerRequestException(PeerRequestException.CANCELLED, "Request cancelled");
-            case AcpException known -> PeerRequestException.internal(masker.text(known.reason()));
-            case UsageException mistake -> PeerRequestException.invalid(mistake.getMessage());
-            default -> PeerRequestException.internal(cause.toString());
+        RpcException error = switch (cause) {
+            case CancellationException _ -> RpcException.cancelled();
+            case AcpException known -> RpcException.internal(masker.text(known.reason()));
+            case UsageException mistake -> RpcException.invalidParams(mistake.getMessage());
+            default -> RpcException.internal(cause.toString());
         };
         return error.json();
     }

@@ -2,10 +2,10 @@ package dev.reins.server.room;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.ConnectionRefusedException;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerHandler;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.ConnectionRefusedException;
+import dev.reins.server.peer.PeerConnection;
+import dev.reins.server.peer.PeerHandler;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import java.util.List;

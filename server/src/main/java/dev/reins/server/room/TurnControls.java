@@ -3,12 +3,12 @@ package dev.reins.server.room;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
 import dev.reins.client.conventions.RoomMethods;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import dev.reins.server.line.PeerRequestException;
 import dev.reins.server.room.PeerPrompts.ActiveTurn;
 import dev.reins.server.room.RoomPeer.PeerCall;
 import dev.reins.sessions.host.LocalSession;
@@ -43,8 +43,8 @@ final class TurnControls implements Hook {
         ActiveTurn active = prompts.active();
         if (active != null) {
             record(RoomMethods.SESSION_BUSY, Json.object("busy", true, "heldBy", active.driver()));
-            throw new PeerRequestException(
-                    Amux.BUSY, "The room is in a turn of " + active.driver() + ". Wait, or queue the prompt.");
+            throw new RpcException(
+                    RoomMethods.BUSY, "The room is in a turn of " + active.driver() + ". Wait, or queue the prompt.");
         }
         PeerPrompt prompt = new PeerPrompt(call.peer(), content, call, Json.object());
         call.onCancel(() -> withdraw(prompt));
@@ -58,7 +58,7 @@ final class TurnControls implements Hook {
                 .filter(prompt -> prompt.item().hasValue() && (active == null || !prompt.equals(active.unsent())))
                 .count();
         if (queued >= MAX_QUEUED) {
-            throw new PeerRequestException(Amux.QUEUE_FULL, MAX_QUEUED + " prompts are waiting already.");
+            throw new RpcException(Amux.QUEUE_FULL, MAX_QUEUED + " prompts are waiting already.");
         }
         Json item = Json.object("queueItemId", "q-" + ++items);
         Json added = peer.identity().with("queueItemId", item.get("queueItemId"));
@@ -70,7 +70,7 @@ final class TurnControls implements Hook {
     Json unqueue(RoomPeer peer, Json params) {
         Json item = params.get("queueItemId");
         if (!item.isString()) {
-            throw PeerRequestException.invalid("Give a queueItemId.");
+            throw RpcException.invalidParams("Give a queueItemId.");
         }
         for (PeerPrompt prompt : prompts.waiting()) {
             if (prompt.item().equals(item)
@@ -80,14 +80,14 @@ final class TurnControls implements Hook {
                 return Json.object("queueItemId", item, "status", "removed");
             }
         }
-        throw new PeerRequestException(Amux.NO_SUCH_ITEM, "No prompt waits as " + item + ".");
+        throw new RpcException(Amux.NO_SUCH_ITEM, "No prompt waits as " + item + ".");
     }
 
     /** Cancels the turn, and has its prompt sent again with the steer before any that waits. */
     Json steer(RoomPeer peer, Json params) {
         String text = PeerPrompt.textOf(params);
         if (prompts.waiting().stream().anyMatch(PeerPrompt::isSteer)) {
-            throw new PeerRequestException(Amux.NOT_NOW, "Another steer is under way.");
+            throw new RpcException(Amux.NOT_NOW, "Another steer is under way.");
         }
         ActiveTurn active = prompts.active();
         Json accepted = Json.object("accepted", true, "mode", active == null ? "prompt" : "hard");
@@ -118,7 +118,7 @@ final class TurnControls implements Hook {
     Json cancelActiveTurn(RoomPeer peer, Json params) {
         ActiveTurn active = prompts.active();
         if (active == null) {
-            throw new PeerRequestException(Amux.NOT_NOW, "No turn is running.");
+            throw new RpcException(Amux.NOT_NOW, "No turn is running.");
         }
         interrupt(active, peer, params.get("reason"));
         releasePeerPrompts();

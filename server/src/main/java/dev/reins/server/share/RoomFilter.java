@@ -1,6 +1,6 @@
 package dev.reins.server.share;
 
-import dev.reins.server.gate.HttpError;
+import dev.reins.server.access.HttpError;
 import dev.reins.server.room.SharedRoom;
 import dev.reins.server.transport.AcpRoute;
 import org.eclipse.jetty.server.Handler;

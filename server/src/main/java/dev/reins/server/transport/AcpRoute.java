@@ -1,9 +1,9 @@
 package dev.reins.server.transport;
 
-import dev.reins.server.gate.Access;
-import dev.reins.server.gate.AuthenticatedRoute;
-import dev.reins.server.line.HubLog;
-import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
+import dev.reins.server.access.Access;
+import dev.reins.server.access.AuthenticatedRoute;
+import dev.reins.server.peer.HubLog;
+import dev.reins.server.peer.PeerHandler.PeerHandlerFactory;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -3,14 +3,16 @@ package dev.reins.server.transport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.ConnectionRefusedException;
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.HubLog;
-import dev.reins.server.line.PeerConnection;
-import dev.reins.server.line.PeerConnection.MessageSource;
-import dev.reins.server.line.PeerHandler;
-import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.system.Threads;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.ConnectionRefusedException;
+import dev.reins.server.peer.EncodedMessage;
+import dev.reins.server.peer.HubLog;
+import dev.reins.server.peer.PeerConnection;
+import dev.reins.server.peer.PeerConnection.MessageSource;
+import dev.reins.server.peer.PeerHandler;
+import dev.reins.server.peer.PeerHandler.PeerHandlerFactory;
 import dev.reins.server.transport.WriteQueue.PeerStalledException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -67,7 +69,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
             close(refusal.why(), refusal.getMessage());
         }
         callback.succeeded();
-        Thread.ofPlatform().name("reins-peer").daemon().start(this::drain);
+        Threads.daemon("reins-peer", this::drain);
         opened.demand();
     }
 
@@ -141,7 +143,7 @@ final class SocketPeerConnection implements PeerConnection, FrameHandler, WriteQ
         if (frame.isFin()) {
             String text = parts.toString(UTF_8);
             parts = new ByteArrayOutputStream();
-            EncodedMessage.within(EncodedMessage.parse(text)).forEach(to.onMessage());
+            EncodedMessage.within(JsonRpc.parse(text)).forEach(to.onMessage());
         }
     }
 

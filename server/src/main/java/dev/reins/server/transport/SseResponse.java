@@ -2,6 +2,7 @@ package dev.reins.server.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.system.Threads;
 import dev.reins.server.transport.WriteQueue.PeerStalledException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -46,7 +47,7 @@ final class SseResponse {
         }
         read = true;
         response.getHeaders().put(HttpHeader.CONTENT_TYPE, "text/event-stream").put("X-Accel-Buffering", "no");
-        Thread.ofPlatform().name("reins-peer").daemon().start(() -> {
+        Threads.daemon("reins-peer", () -> {
             try {
                 Events events = new Events(response);
                 events.keepAlive().join();

@@ -1,17 +1,18 @@
 package dev.reins.server.transport;
 
-import static dev.reins.server.line.PeerConnection.MAX_MESSAGE_BYTES;
+import static dev.reins.server.peer.PeerConnection.MAX_MESSAGE_BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
-import dev.reins.server.gate.HttpError;
-import dev.reins.server.line.CloseReason;
-import dev.reins.server.line.ConnectionRefusedException;
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.HubLog;
-import dev.reins.server.line.PeerHandler.PeerHandlerFactory;
+import dev.reins.server.access.HttpError;
+import dev.reins.server.peer.CloseReason;
+import dev.reins.server.peer.ConnectionRefusedException;
+import dev.reins.server.peer.EncodedMessage;
+import dev.reins.server.peer.HubLog;
+import dev.reins.server.peer.PeerHandler.PeerHandlerFactory;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -94,7 +95,7 @@ final class StreamableHttp {
         if (body == null || body.length > MAX_MESSAGE_BYTES) {
             throw new HttpError(413, "A message may have " + (MAX_MESSAGE_BYTES >> 20) + " MiB at most.");
         }
-        Json message = EncodedMessage.parse(new String(body, UTF_8));
+        Json message = JsonRpc.parse(new String(body, UTF_8));
         if (message.isArray()) {
             throw new HttpError(501, "Send one message in each request, and no batch.");
         } else if (EncodedMessage.within(message).isEmpty()) {

@@ -1,7 +1,7 @@
 package dev.reins.server.transport;
 
-import dev.reins.server.line.EncodedMessage;
-import dev.reins.server.line.PeerConnection.MessageSource;
+import dev.reins.server.peer.EncodedMessage;
+import dev.reins.server.peer.PeerConnection.MessageSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;

@@ -2,6 +2,7 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
@@ -184,7 +185,7 @@ public final class RowCache {
     }
 
     private FoldRow fold(RowOutline.StepFold fold) {
-        String steps = fold.steps() + (fold.steps() == 1 ? " step" : " steps");
+        String steps = Words.count(fold.steps(), "step");
         String failed = fold.failed() == 0 ? "" : ", " + fold.failed() + " failed";
         return new FoldRow(fold.id(), opened.contains(fold.id()), steps + failed);
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.Map;
@@ -43,7 +44,7 @@ final class ViewSocket implements FrameHandler {
         viewers.put(viewer, this);
         callback.succeeded();
         opened.demand();
-        Thread.ofPlatform().name("reins-window").daemon().start(() -> {
+        Threads.daemon("reins-window", () -> {
             try {
                 viewer.run(patch -> opened.sendFrame(new Frame(OpCode.TEXT, patch.toString()), Callback.NOOP, false));
             } catch (InterruptedException ignored) {

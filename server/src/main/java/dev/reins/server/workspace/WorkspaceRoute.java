@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
+import dev.reins.server.access.Access;
+import dev.reins.server.access.AuthenticatedRoute;
+import dev.reins.server.access.HttpError;
 import dev.reins.server.calls.CallContext;
 import dev.reins.server.calls.CallTable;
-import dev.reins.server.gate.Access;
-import dev.reins.server.gate.AuthenticatedRoute;
-import dev.reins.server.gate.HttpError;
-import dev.reins.server.line.HubLog;
+import dev.reins.server.peer.HubLog;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SessionController;
@@ -70,7 +70,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
         this.log = log;
         this.stopListening = host.onChange(this::changed);
         var _ = host.settings();
-        Thread.ofPlatform().name("reins-workspace").daemon().start(this::watch);
+        Threads.daemon("reins-workspace", this::watch);
     }
 
     public CallTable calls() {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.reins.client.json.Json;
-import dev.reins.server.line.EncodedMessage;
+import dev.reins.server.peer.EncodedMessage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +40,8 @@ final class ChildProcessRegistry implements AutoCloseable {
 
     private final Path file;
     private final String mark;
-    private final ScheduledExecutorService scanner = Executors.newSingleThreadScheduledExecutor(
-            Thread.ofPlatform().name("reins-offspring").daemon().factory());
+    private final ScheduledExecutorService scanner =
+            Executors.newSingleThreadScheduledExecutor(Threads.factory("reins-children"));
     private List<ProcessHandle> seen = List.of();
 
     ChildProcessRegistry(Path file, String mark) {

@@ -6,6 +6,7 @@ import dev.reins.changes.Ledger;
 import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.CopyMode;
@@ -13,7 +14,6 @@ import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.input.UsageException;
@@ -76,7 +76,7 @@ final class JobPlanner {
             throw new UsageException("The id " + id + " is that of line " + first + " too. Give each task its own.");
         }
         TaskLine line = TaskLine.read(json, folder, workbench.environment().userHome(), defaults);
-        Path cwd = SnapshotPaths.real(line.task().cwd());
+        Path cwd = PrivateFiles.realPath(line.task().cwd());
         String commit = commits.computeIfAbsent(cwd, this::startFor);
         Map<AgentIdentity, Job> jobs = new LinkedHashMap<>();
         for (SessionRequest request : requests(line, cwd)) {

@@ -1,6 +1,7 @@
 package dev.reins.sessions.bridge;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.json.Json;
 import java.util.ArrayDeque;
@@ -18,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RoomAdapter {
     private static final long MAX_HISTORY_CHARS = 64L << 20;
-    private static final Json BUSY = Json.of(-32001);
-    private static final int NOT_FOUND = -32002;
+
     private static final Set<String> QUESTIONS = Set.of(AcpMethods.REQUEST_PERMISSION, AcpMethods.ELICITATION_CREATE);
 
     /** An update as text, which takes less room. Without a session id it is a prompt that this class wrote. */
@@ -138,7 +138,7 @@ final class RoomAdapter {
         Json call = calls.remove(reply.get("id"));
         String method = call == null ? "" : call.get("method").string("");
         Json result = reply.get("result");
-        boolean busy = reply.at("error", "code").equals(BUSY);
+        boolean busy = reply.at("error", "code").equals(Json.of(RoomMethods.BUSY));
         if (call != null && method.equals(AcpMethods.SESSION_PROMPT) && othersTurn && busy) {
             prompts.addFirst(call);
         } else if (call != null && result.isObject() && method.matches("session/(load|resume)") && sessionId == null) {
@@ -159,8 +159,8 @@ final class RoomAdapter {
         String wanted = call.at("params", "sessionId").string("");
         if (!wanted.equals(result.get("sessionId").string())
                 && history.stream().noneMatch(past -> wanted.equals(past.sessionId()))) {
-            editor.accept(
-                    StdioBridge.error(call.get("id"), NOT_FOUND, "The room holds another session than " + wanted));
+            editor.accept(JsonRpc.error(
+                    call.get("id"), JsonRpc.RESOURCE_NOT_FOUND, "The room holds another session than " + wanted));
             return;
         }
         sessionId = wanted;
@@ -225,7 +225,7 @@ final class RoomAdapter {
         Json question = questions.remove(id);
         if (question != null
                 && (sessionId != null || question.at("params", "sessionId").isAbsent())) {
-            editor.accept(notification(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id)));
+            editor.accept(JsonRpc.notification(AcpMethods.CANCEL_REQUEST, Json.object("requestId", id)));
         }
     }
 
@@ -238,14 +238,11 @@ final class RoomAdapter {
     }
 
     private void update(@Nullable String session, Json update) {
-        editor.accept(notification(AcpMethods.SESSION_UPDATE, Json.object("sessionId", session, "update", update)));
+        editor.accept(
+                JsonRpc.notification(AcpMethods.SESSION_UPDATE, Json.object("sessionId", session, "update", update)));
     }
 
     private void reply(Json id, Json result) {
-        editor.accept(Json.object("jsonrpc", "2.0", "id", id, "result", result));
-    }
-
-    private static Json notification(String method, Json params) {
-        return Json.object("jsonrpc", "2.0", "method", method, "params", params);
+        editor.accept(JsonRpc.result(id, result));
     }
 }

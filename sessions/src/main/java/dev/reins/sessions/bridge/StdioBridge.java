@@ -2,6 +2,7 @@ package dev.reins.sessions.bridge;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Room.Peer;
@@ -26,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 /** Stands in on a pair of streams for an agent at a URL. On a private connection every frame passes as it is. */
 public final class StdioBridge {
     private static final int LAST_REPLIES_SECONDS = 5;
-    private static final int INTERNAL_ERROR = -32603;
 
     private final RemoteAgent agent;
     private final OutputStream toEditor;
@@ -39,8 +39,7 @@ public final class StdioBridge {
     private final CompletableFuture<@Nullable String> end = new CompletableFuture<>();
 
     private final CompletableFuture<Transport.Channel> channel = new CompletableFuture<>();
-    private final Executor sender = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().name("reins-bridge").daemon().factory());
+    private final Executor sender = Executors.newSingleThreadExecutor(Threads.factory("reins-bridge"));
     private final @Nullable RoomAdapter adapter;
     private volatile boolean editorDone;
 
@@ -65,7 +64,7 @@ public final class StdioBridge {
         StreamChannel.open(fromEditor, OutputStream.nullOutputStream(), new BridgeEnd(true));
         String failure = end.join();
         if (failure != null) {
-            pending.forEach(id -> write(error(id, INTERNAL_ERROR, failure)));
+            pending.forEach(id -> write(JsonRpc.error(id, JsonRpc.INTERNAL_ERROR, failure)));
             throw new AcpException(failure);
         }
         Threads.awaitAll(List.of(CompletableFuture.runAsync(() -> {}, sender)), Duration.ofSeconds(1));
@@ -75,10 +74,6 @@ public final class StdioBridge {
     /** Has {@link #run} close the connection and return. */
     public void stop() {
         end.complete(null);
-    }
-
-    static Json error(Json id, int code, String message) {
-        return Json.object("jsonrpc", "2.0", "id", id, "error", Json.object("code", code, "message", message));
     }
 
     private void send(Object frame) {
@@ -147,7 +142,7 @@ public final class StdioBridge {
                     + (Transport.MAX_FRAME_BYTES >> 20) + " MiB.";
             log.accept(problem);
             if (message.get("id").hasValue()) {
-                Json failure = error(message.get("id"), INTERNAL_ERROR, problem);
+                Json failure = JsonRpc.error(message.get("id"), JsonRpc.INTERNAL_ERROR, problem);
                 if (editor == message.get("method").isString()) {
                     write(failure);
                 } else if (adapter == null) {

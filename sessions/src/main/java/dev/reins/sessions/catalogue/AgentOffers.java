@@ -3,6 +3,7 @@ package dev.reins.sessions.catalogue;
 import dev.reins.agents.Agent;
 import dev.reins.agents.Download;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.AgentSettings;
@@ -88,7 +89,7 @@ public final class AgentOffers {
             if (earlier != null && earlier.failure() == null) {
                 return earlier;
             }
-            Thread.ofPlatform().name("reins-install").daemon().start(() -> download(catalogue, known));
+            Threads.daemon("reins-install", () -> download(catalogue, known));
             return fresh;
         });
     }

@@ -1,5 +1,6 @@
 package dev.reins.sessions.files;
 
+import dev.reins.client.system.Threads;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
@@ -57,7 +58,7 @@ public final class FileIndex {
             working = true;
             List<Runnable> served = List.copyOf(waiting);
             waiting.clear();
-            Thread.ofPlatform().daemon().name("reins-files").start(() -> list(served));
+            Threads.daemon("reins-files", () -> list(served));
         }
     }
 

@@ -1,10 +1,10 @@
 package dev.reins.sessions.hooks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.system.Subprocess;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.Workbench;
@@ -47,26 +47,17 @@ final class HookRunner {
         waiting.add(event);
         if (!running) {
             running = true;
-            Thread.ofPlatform().name("reins-hook").daemon().start(this::drain);
+            Threads.daemon("reins-hook", this::drain);
         }
     }
 
     /** When the time is up, only the latest of the events that still wait gets its run. */
     synchronized void finish(long since) {
-        long deadline = since + hook.timeout().toNanos();
-        try {
-            while (running && deadline - System.nanoTime() > 0) {
-                NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-            }
-            while (waiting.size() > 1) {
-                waiting.remove();
-            }
-            while (running) {
-                wait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        Threads.await(this, () -> !running, hook.timeout().minusNanos(System.nanoTime() - since));
+        while (waiting.size() > 1) {
+            waiting.remove();
         }
+        Threads.await(this, () -> !running, Threads.FOREVER);
     }
 
     private void drain() {

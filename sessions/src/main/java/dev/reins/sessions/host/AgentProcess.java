@@ -3,10 +3,10 @@ package dev.reins.sessions.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Session;
-import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -103,14 +103,7 @@ public final class AgentProcess {
 
     /** Tries first, since an agent that lists ways to sign in may need none. If it does and a key will do, tries once more. */
     <T> T signedIn(Supplier<T> call) {
-        try {
-            return call.get();
-        } catch (AgentErrorException e) {
-            if (e.needsSignIn() && signInWithKey()) {
-                return call.get();
-            }
-            throw e;
-        }
+        return SignIn.unattended(transport, client, call);
     }
 
     /** Whether a key in the environment was accepted. */

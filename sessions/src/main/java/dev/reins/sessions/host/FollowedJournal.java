@@ -25,10 +25,7 @@ public final class FollowedJournal {
      * @param failure why the reading has stopped
      */
     public record JournalView(
-            SessionState state,
-            int turn,
-            boolean whole,
-            @Nullable String failure) {}
+            SessionState state, boolean whole, @Nullable String failure) {}
 
     private final RecordingFile recording;
     private final Playback playback = new Playback();
@@ -39,7 +36,7 @@ public final class FollowedJournal {
     /** It takes no longer for a long journal than for a short one. */
     FollowedJournal(Path journal) {
         recording = new RecordingFile(journal);
-        reading = new JournalView(playback.state(), 0, false, null);
+        reading = new JournalView(playback.state(), false, null);
         if (journal.toFile().length() <= 2 * PREVIEW_BYTES) {
             catchUp();
         } else {
@@ -57,7 +54,7 @@ public final class FollowedJournal {
         try {
             long size = Files.size(journal);
             JournalReader.read(journal, size - PREVIEW_BYTES, size, end::add);
-            reading = new JournalView(end.state(), 0, false, null);
+            reading = new JournalView(end.state(), false, null);
         } catch (IOException | AcpException e) {
             // The whole reading meets the same, and tells of it.
         }
@@ -72,7 +69,7 @@ public final class FollowedJournal {
             String failure = readOn();
             boolean changed = grown || !reading.whole() || !Objects.equals(failure, reading.failure());
             if (changed) {
-                reading = new JournalView(playback.state(), playback.turnNumber(), true, failure);
+                reading = new JournalView(playback.state(), true, failure);
             }
             grown = false;
             return changed;

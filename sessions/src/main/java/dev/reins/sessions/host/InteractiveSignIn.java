@@ -6,6 +6,7 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Event;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.input.UsageException;
@@ -63,7 +64,7 @@ final class InteractiveSignIn implements SignIn.Person {
         }
         printed.clear();
         onChange = changed;
-        attempt = Thread.ofPlatform().name("reins-sign-in").daemon().start(() -> {
+        attempt = Threads.daemon("reins-sign-in", () -> {
             RuntimeException failure = null;
             try (Subscription stderr = client.on(Event.Stderr.class, event -> output.accept(keep(event.line())))) {
                 signIn(methodId, client);
@@ -133,14 +134,10 @@ final class InteractiveSignIn implements SignIn.Person {
     public synchronized Map<String, String> enter(AuthMethod.Environment method) {
         wanted = method;
         onChange.run();
-        try {
-            while (wanted != null) {
-                wait();
-            }
-            return entered;
-        } catch (InterruptedException e) {
+        if (!Threads.await(this, () -> wanted == null, Threads.FOREVER)) {
             throw new CancellationException();
         }
+        return entered;
     }
 
     @Override

@@ -248,7 +248,7 @@ public final class LocalSession implements SessionController {
             problem = null;
             since = Instant.now();
             prompts.pending.mark(Submission.State.HELD, Submission.State.QUEUED);
-            opener = Thread.ofPlatform().name("reins-open").daemon().start(() -> bringUp(replace));
+            opener = Threads.daemon("reins-open", () -> bringUp(replace));
         }
     }
 
@@ -522,7 +522,7 @@ public final class LocalSession implements SessionController {
             running = opener;
         }
         if (running != null) {
-            Threads.join(running, Duration.ofDays(1));
+            Threads.join(running, Threads.FOREVER);
         }
     }
 

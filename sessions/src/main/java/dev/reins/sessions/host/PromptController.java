@@ -7,10 +7,10 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.SessionStatus.Phase;
-import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.Sender;
@@ -103,10 +103,10 @@ public final class PromptController implements SessionController.PromptCommands 
         Path workspace = owner.plan().cwd();
         List<Path> all = Mentions.in(
                 prompt.text(), workspace, owner.workbench.environment().userHome());
-        Path root = SnapshotPaths.real(workspace);
+        Path root = PrivateFiles.realPath(workspace);
         return all.stream()
                 .filter(path ->
-                        sender != Sender.GUEST || SnapshotPaths.real(path).startsWith(root))
+                        sender != Sender.GUEST || PrivateFiles.realPath(path).startsWith(root))
                 .toList();
     }
 

@@ -166,7 +166,8 @@ public interface SessionController {
 
     /**
      * Sets an option, ahead of any later prompt. If the agent is lost, the owner's call resumes the session for that.
-     * The owner's model, mode and effort are kept for the agent's next session. */
+     * The owner's model, mode and effort are kept for the agent's next session.
+     */
     CompletableFuture<Void> setOption(String option, String value, Sender sender);
 
     /** The session in the history, with all of it on disk. It blocks. */

@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.AgentGoneException;
@@ -30,7 +31,6 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
         TURN_FAILED
     }
 
-    private static final int RESOURCE_NOT_FOUND = -32002;
     /** How agents say, under a general error code, that they no longer have a session. */
     private static final String SESSION_GONE =
             "(?is).*(session\\b[^.]{0,80}(not found|has ended)|unknown session|start a new session).*";
@@ -67,7 +67,7 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
     /** An agent may outlive the program that holds the session, as Claude's adapter does. */
     static boolean meansSessionGone(AcpException failure) {
         return failure instanceof AgentErrorException error
-                && (error.code() == RESOURCE_NOT_FOUND
+                && (error.code() == JsonRpc.RESOURCE_NOT_FOUND
                         ? error.data().get("uri").isAbsent()
                         : FailureText.messageOf(error).matches(SESSION_GONE));
     }

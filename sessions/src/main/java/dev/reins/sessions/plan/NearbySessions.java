@@ -1,7 +1,7 @@
 package dev.reins.sessions.plan;
 
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.ProjectRoot;
@@ -29,7 +29,7 @@ public final class NearbySessions {
     private final Map<String, Integer> distances = new HashMap<>();
 
     public NearbySessions(Path folder, Workbench workbench) {
-        this.folder = SnapshotPaths.real(folder.toAbsolutePath());
+        this.folder = PrivateFiles.realPath(folder.toAbsolutePath());
         this.userHome = workbench.environment().userHome();
         this.workTree = ProjectRoot.workTree(this.folder, userHome);
         this.worktrees = new Worktrees(workbench).list();
@@ -68,12 +68,12 @@ public final class NearbySessions {
     }
 
     private int distanceOfWorkspace(Path workspace) {
-        int nearest = distanceOfFolder(SnapshotPaths.real(workspace));
+        int nearest = distanceOfFolder(PrivateFiles.realPath(workspace));
         for (Worktrees.SavedWorktree known : worktrees) {
             Path top = known.tree().path();
             if (workspace.startsWith(top)) {
                 Path original = known.tree().origin().resolve(top.relativize(workspace));
-                nearest = Math.min(nearest, distanceOfFolder(SnapshotPaths.real(original)));
+                nearest = Math.min(nearest, distanceOfFolder(PrivateFiles.realPath(original)));
             }
         }
         return nearest;

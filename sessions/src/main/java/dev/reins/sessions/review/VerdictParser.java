@@ -3,6 +3,7 @@ package dev.reins.sessions.review;
 import dev.reins.client.Reviewer.Advice;
 import dev.reins.client.Reviewer.Risk;
 import dev.reins.client.Reviewer.Verdict;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
@@ -147,9 +148,6 @@ final class VerdictParser {
     }
 
     private static String cut(String text, int most) {
-        String line = text.strip().replaceAll("\\s+", " ");
-        return line.codePointCount(0, line.length()) > most
-                ? line.substring(0, line.offsetByCodePoints(0, most - 1)) + "…"
-                : line;
+        return Words.cut(text.strip().replaceAll("\\s+", " "), most);
     }
 }

@@ -3,7 +3,7 @@ package dev.reins.sessions.side;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.reins.agents.Agent;
+import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Policy;
 import dev.reins.client.Session;
@@ -31,7 +31,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +82,7 @@ public final class SideAgent implements WarmConnection.SideConnection {
         }
         forgetting.join();
         emptyScratch();
-        Session fresh = signedIn(() -> client.newSession(scratch));
+        Session fresh = SignIn.unattended(spec.transport(), client, () -> client.newSession(scratch));
         session = fresh;
         try {
             if (spec.model() != null) {
@@ -113,7 +112,7 @@ public final class SideAgent implements WarmConnection.SideConnection {
         });
         Thread.startVirtualThread(() -> {
             try {
-                ended.complete(signedIn(() -> {
+                ended.complete(SignIn.unattended(spec.transport(), client, () -> {
                     // A prompt that was turned away for want of a sign-in waits in the queue.
                     asked.queue().clear();
                     return asked.prompt(prompt).await();
@@ -156,17 +155,6 @@ public final class SideAgent implements WarmConnection.SideConnection {
             return ran && !call.kind().equals(ToolKind.THINK);
         }
         return entry instanceof Entry.Subagent || entry instanceof Entry.Terminal;
-    }
-
-    private <T> T signedIn(Supplier<T> call) {
-        try {
-            return call.get();
-        } catch (AgentErrorException e) {
-            if (e.needsSignIn() && spec.transport() instanceof Agent agent && agent.signInUnattended(client)) {
-                return call.get();
-            }
-            throw e;
-        }
     }
 
     /** Keeps the session out of the agent's own history too, if it can delete one. */

@@ -188,7 +188,7 @@ public final class WarmConnection<C extends WarmConnection.SideConnection> imple
     }
 
     private static void start(Runnable work) {
-        Thread.ofPlatform().name("reins-side").daemon().start(work);
+        Threads.daemon("reins-side", work);
     }
 
     /** Takes no more jobs, and begins to stop the connection. It returns at once. */

@@ -1,4 +1,4 @@
-/** Programs that work beside a session and apart from it: kept ready, given one job at a time, and never waited for long. */
+/** Programs that work beside a session and apart from it, such as the helper agent: kept ready, and given one job at a time. */
 @NullMarked
 package dev.reins.sessions.side;
 

@@ -3,6 +3,7 @@ package dev.reins.sessions.undo;
 import dev.reins.automation.audit.AuditEntry;
 import dev.reins.automation.audit.AuditEntry.AuditEntryType;
 import dev.reins.automation.report.ChangeText;
+import dev.reins.client.conventions.Words;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -58,7 +59,7 @@ public final class ActivityLines {
 
         if (!flagged.isEmpty()) {
             rows.add(GAP);
-            String files = ChangeText.files(flagged.size());
+            String files = Words.count(flagged.size(), "file");
             rows.add(new ActivityLine("", "Flagged: " + files + " changed with no permission for it.", "", true));
         }
         return rows;
@@ -66,10 +67,7 @@ public final class ActivityLines {
 
     /** Only a prompt is cut, since the end of a command may be what matters. */
     private static String oneLine(String text, boolean cut) {
-        String line = text.strip();
-        if (cut && line.codePointCount(0, line.length()) > MAX_TEXT) {
-            line = line.substring(0, line.offsetByCodePoints(0, MAX_TEXT)) + "…";
-        }
+        String line = cut ? Words.cut(text.strip(), MAX_TEXT) : text.strip();
         return line.replace('\n', '⏎').replace('\t', ' ');
     }
 }

@@ -8,6 +8,7 @@ import dev.reins.changes.RestoreResult;
 import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
@@ -41,7 +42,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         }
 
         public String words() {
-            return "Taking a snapshot for undo" + (total == 0 ? "" : ": " + done + " of " + ChangeText.files(total));
+            return "Taking a snapshot for undo" + (total == 0 ? "" : ": " + done + " of " + Words.count(total, "file"));
         }
     }
 
@@ -85,7 +86,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     /** Starts the slow first snapshot, while a person is still typing. */
     public void prepare() {
-        preparing = Thread.ofPlatform().name("reins-snapshot").daemon().start(() -> {
+        preparing = Threads.daemon("reins-snapshot", () -> {
             try {
                 ledger.prepare((_, _) -> {});
             } catch (ChangesException ignored) {

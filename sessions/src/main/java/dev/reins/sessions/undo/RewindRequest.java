@@ -5,6 +5,7 @@ import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RecordedTurn;
 import dev.reins.changes.RestoreResult;
+import dev.reins.client.conventions.Words;
 import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +76,7 @@ public record RewindRequest(Direction direction, @Nullable Integer turn, List<St
                         + (undo ? "turn " + restored.turn() : "the undo") + ".";
             case DONE ->
                 (undo ? "Reverted " : "Restored ")
-                        + ChangeText.files(restored.paths().size()) + " of turn " + restored.turn()
+                        + Words.count(restored.paths().size(), "file") + " of turn " + restored.turn()
                         + ": " + ChangeText.names(restored.paths(), ChangeText.NAMED_IN_PASSING)
                         + (conflicts.isEmpty() ? "" : overwritten);
         };

@@ -1,9 +1,9 @@
 package dev.reins.sessions.undo;
 
 import dev.reins.changes.FileChange;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,8 +27,9 @@ public final class SnapshotPaths {
      * that is in the workspace, and otherwise at the workspace.
      */
     public static List<String> in(Path workspace, Path here, List<String> typed) {
-        Path top = real(workspace);
-        Path start = real(here).startsWith(top) ? real(here) : top;
+        Path top = PrivateFiles.realPath(workspace);
+        Path from = PrivateFiles.realPath(here);
+        Path start = from.startsWith(top) ? from : top;
         List<String> paths = new ArrayList<>();
         for (String each : typed) {
             Path path = start.resolve(each).normalize();
@@ -39,15 +40,6 @@ public final class SnapshotPaths {
             paths.add(root.relativize(path).toString().replace(File.separatorChar, '/'));
         }
         return paths.contains("") ? List.of() : paths;
-    }
-
-    /** Where a folder really is, or was if it is gone. */
-    public static Path real(Path folder) {
-        try {
-            return folder.toRealPath();
-        } catch (IOException gone) {
-            return folder;
-        }
     }
 
     /** Whether the file, under either name, is one of these paths or lies in one. */

@@ -2,6 +2,7 @@ package dev.reins.sessions.worktrees;
 
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Worktree;
+import dev.reins.client.conventions.Words;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,10 +19,10 @@ public final class WorktreeText {
     public static String size(Worktree.Unmerged work) {
         List<String> parts = new ArrayList<>();
         if (!work.commits().isEmpty()) {
-            parts.add(work.commits().size() + (work.commits().size() == 1 ? " commit" : " commits"));
+            parts.add(Words.count(work.commits().size(), "commit"));
         }
         if (!work.files().isEmpty()) {
-            parts.add(ChangeText.files(work.files().size()));
+            parts.add(Words.count(work.files().size(), "file"));
         }
         return parts.isEmpty() ? "nothing" : String.join(" and ", parts);
     }
@@ -40,7 +41,7 @@ public final class WorktreeText {
         }
         String done = brought.files().isEmpty()
                 ? "The worktree has nothing new to bring back."
-                : "Brought " + ChangeText.files(brought.files().size()) + " back to " + tree.origin()
+                : "Brought " + Words.count(brought.files().size(), "file") + " back to " + tree.origin()
                         + ", uncommitted: " + ChangeText.names(brought.files(), NAMED) + ".";
         return done
                 + listed("Merged with your own changes", brought.merged())

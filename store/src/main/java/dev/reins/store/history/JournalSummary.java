@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.conventions.UpdateKinds;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.store.journal.JournalReader;
@@ -162,8 +163,7 @@ final class JournalSummary implements JournalReader.Visitor {
         while (words.hasMoreTokens() && line.length() <= 2 * TITLE_LENGTH) {
             line.append(line.isEmpty() ? "" : " ").append(words.nextToken());
         }
-        boolean cut = line.codePointCount(0, line.length()) > TITLE_LENGTH;
-        return cut ? line.substring(0, line.offsetByCodePoints(0, TITLE_LENGTH - 1)) + "…" : line.toString();
+        return Words.cut(line.toString(), TITLE_LENGTH);
     }
 
     /** {@code modified} is the journal's. It bounds the times, since a clock that was wrong may have dated the records. */

@@ -1,5 +1,6 @@
 package dev.reins.store.home;
 
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -21,7 +22,7 @@ public final class ProjectRoot {
     public static Path of(Path folder, Path userHome) {
         Path top = workTree(folder, userHome);
         if (top == null) {
-            return realPath(folder);
+            return PrivateFiles.realPath(folder);
         }
         Path common = commonFolder(top);
         if (common == null) {
@@ -32,8 +33,10 @@ public final class ProjectRoot {
 
     /** The top of the work tree that the folder lies in; null outside git. */
     public static @Nullable Path workTree(Path folder, Path userHome) {
-        Path home = realPath(userHome);
-        for (Path each = realPath(folder); each != null && !home.startsWith(each); each = each.getParent()) {
+        Path home = PrivateFiles.realPath(userHome);
+        for (Path each = PrivateFiles.realPath(folder);
+                each != null && !home.startsWith(each);
+                each = each.getParent()) {
             if (Files.isRegularFile(each.resolve(".git")) || Files.exists(each.resolve(".git/HEAD"))) {
                 return each;
             }
@@ -63,14 +66,5 @@ public final class ProjectRoot {
     private static Path pathIn(Path gitFolder, String file) throws IOException {
         String written = Files.readString(gitFolder.resolve(file)).strip();
         return gitFolder.resolve(written).toRealPath();
-    }
-
-    /** The path without links, or as it is if it leads nowhere. */
-    public static Path realPath(Path folder) {
-        try {
-            return folder.toRealPath();
-        } catch (IOException gone) {
-            return folder.toAbsolutePath().normalize();
-        }
     }
 }

@@ -2,12 +2,14 @@ package dev.reins.store.journal;
 
 import dev.reins.client.Recorder;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.masking.LiveMasker;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.masking.StreamMasker;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -72,18 +74,14 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
 
     public static JournalWriter start(JournalTarget target, Masker masker) {
         JournalWriter writer = new JournalWriter(masker);
-        Thread.ofPlatform().name("reins-journal").daemon().start(() -> writer.run(target));
+        Threads.daemon("reins-journal", () -> writer.run(target));
         return writer;
     }
 
     @Override
     public synchronized void add(Traffic traffic) {
-        try {
-            while (backlogChars > MAX_BACKLOG_CHARS && !closed) {
-                wait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        if (backlogChars > MAX_BACKLOG_CHARS) {
+            Threads.await(this, () -> backlogChars <= MAX_BACKLOG_CHARS || closed, Threads.FOREVER);
         }
         if (!closed) {
             backlog.add(traffic);
@@ -96,16 +94,9 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
 
     /** Waits until the records so far are in the file, or for two seconds at most. */
     public synchronized void flush() {
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(2);
         long wanted = ++flushesAsked;
         notifyAll();
-        try {
-            while (flushesDone < wanted && !closed && deadline - System.nanoTime() > 0) {
-                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.await(this, () -> flushesDone >= wanted || closed, Duration.ofSeconds(2));
     }
 
     /**
@@ -129,11 +120,7 @@ public final class JournalWriter implements Recorder.Sink, AutoCloseable {
     /** Closes, and waits until all is written. */
     public void finish() {
         close();
-        try {
-            ended.await();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        Threads.await(ended, Threads.FOREVER);
     }
 
     private void run(JournalTarget target) {

@@ -4,6 +4,7 @@ import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Threads;
 import dev.reins.store.history.History;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
@@ -53,8 +54,8 @@ public record Search(History history, Path folder) {
 
     /** Brings the index up to date, and gives the snippet of each matching session by its id. An empty query matches none. */
     private Map<String, String> refreshAndMatch(String query, int limit) {
-        CompletableFuture<Map<String, String>> stamps = CompletableFuture.supplyAsync(
-                history::changeStamps, task -> Thread.ofPlatform().daemon().start(task));
+        CompletableFuture<Map<String, String>> stamps =
+                CompletableFuture.supplyAsync(history::changeStamps, Threads.named("reins-search"));
         try {
             CacheFiles.createFolder(folder);
             CacheFiles.removeIfFolder(folder.resolve("lock"));

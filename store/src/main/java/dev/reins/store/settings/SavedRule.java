@@ -3,6 +3,7 @@ package dev.reins.store.settings;
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolKind;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,11 +31,11 @@ public record SavedRule(Rule rule, @Nullable String project) {
         if (project == null) {
             return true;
         }
-        Path named = ProjectRoot.realPath(
+        Path named = PrivateFiles.realPath(
                 project.startsWith("~") ? Path.of(userHome + project.substring(1)) : Path.of(project));
         Path root = ProjectRoot.of(folder, userHome);
         boolean sameProject = root.equals(ProjectRoot.of(named, userHome));
-        boolean within = ProjectRoot.realPath(folder).startsWith(named);
+        boolean within = PrivateFiles.realPath(folder).startsWith(named);
         if (rule.effect() != Rule.Effect.ALLOW) {
             return sameProject || within || root.startsWith(named);
         }

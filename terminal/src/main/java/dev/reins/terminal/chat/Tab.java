@@ -274,10 +274,6 @@ public final class Tab {
         return unseen;
     }
 
-    public Activity activity() {
-        return activity;
-    }
-
     public boolean isBusy() {
         return activity == Activity.RUNNING || activity == Activity.NEEDS_USER;
     }

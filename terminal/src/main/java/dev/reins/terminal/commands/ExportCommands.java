@@ -3,6 +3,7 @@ package dev.reins.terminal.commands;
 import static dev.reins.terminal.chat.LocalCommand.command;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Entry;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.export.Export;
@@ -42,7 +43,7 @@ public record ExportCommands(Chat chat) {
         }
         chat.screen().copy(text);
         long lines = text.lines().count();
-        chat.success("Asked the terminal to copy " + lines + (lines == 1 ? " line." : " lines."));
+        chat.success("Asked the terminal to copy " + Words.count(lines, "line") + ".");
     }
 
     private void export(String typed) {

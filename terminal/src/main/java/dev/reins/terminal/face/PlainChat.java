@@ -3,6 +3,7 @@ package dev.reins.terminal.face;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.model.Activity;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.PromptDraft;
@@ -57,7 +58,7 @@ public final class PlainChat {
     }
 
     public void listen(InputStream in) {
-        Thread.ofPlatform().name("reins-lines").daemon().start(() -> {
+        Threads.daemon("reins-lines", () -> {
             try (BufferedReader reader = new BufferedReader(new InputStreamReader(in, UTF_8))) {
                 for (String line = reader.readLine(); line != null; line = reader.readLine()) {
                     // Lines that arrive together were pasted, and are one prompt.

@@ -2,6 +2,7 @@ package dev.reins.terminal.face;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Room;
@@ -47,8 +48,7 @@ final class StatusLine {
                 .filter(other -> !other.equals(tab) && other.invitation() != null)
                 .count();
         if (others > 0) {
-            String noun = others == 1 ? " other session" : " other sessions";
-            fields.add(Line.of(others + noun + " shared", Style.WARNING));
+            fields.add(Line.of(Words.count(others, "other session") + " shared", Style.WARNING));
         }
         if (!tab.approval().equals("ask")) {
             fields.add(Line.of("approve " + tab.approval(), Style.WARNING));

@@ -1,5 +1,6 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.diagnostics.frames.SearchText;
 import dev.reins.present.wording.HiddenText;
 import dev.reins.terminal.text.Line;
@@ -21,7 +22,7 @@ final class InspectorText {
 
     /** A text from outside, for one row, with nothing in it invisible. */
     static String visible(String text) {
-        return HiddenText.characters(text.length() > MAX_CHARS ? text.substring(0, MAX_CHARS) + "…" : text);
+        return HiddenText.characters(Words.cut(text, MAX_CHARS));
     }
 
     static String number(long number) {

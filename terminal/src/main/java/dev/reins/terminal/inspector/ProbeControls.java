@@ -1,5 +1,6 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
@@ -126,8 +127,7 @@ final class ProbeControls {
 
     /** The caret is left inside the result. */
     private void draftReply(Json id) {
-        String reply =
-                Json.object("jsonrpc", "2.0", "id", id, "result", Json.object()).toString();
+        String reply = JsonRpc.result(id, Json.object()).toString();
         composer.editor().set(reply);
         composer.editor().replace(reply.length() - 2, reply.length() - 2, "");
     }

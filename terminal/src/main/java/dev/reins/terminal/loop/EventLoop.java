@@ -1,5 +1,6 @@
 package dev.reins.terminal.loop;
 
+import dev.reins.client.system.Threads;
 import java.time.Duration;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -83,7 +84,7 @@ public final class EventLoop {
     public <T extends @Nullable Object> Thread job(
             Supplier<T> work, Consumer<T> then, Consumer<RuntimeException> otherwise) {
         jobs.incrementAndGet();
-        return Thread.ofPlatform().name("reins-job").daemon().start(() -> {
+        return Threads.daemon("reins-job", () -> {
             try {
                 T result = work.get();
                 post(() -> then.accept(result));

@@ -3,6 +3,7 @@ package dev.reins.terminal.screen;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.system.Threads;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.keys.InputDecoder;
 import java.io.IOException;
@@ -30,7 +31,7 @@ final class KeyboardReader implements AutoCloseable {
         this.device = FileChannel.open(Files.isReadable(named) ? named : Path.of("/dev/tty"));
         this.inputs = inputs;
         this.decoder = new InputDecoder(inputs, focus);
-        Thread.ofPlatform().daemon().name("reins-keyboard").start(this::run);
+        Threads.daemon("reins-keyboard", this::run);
     }
 
     private void run() {

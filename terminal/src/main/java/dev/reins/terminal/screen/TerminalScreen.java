@@ -3,6 +3,7 @@ package dev.reins.terminal.screen;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.client.system.Subprocess;
+import dev.reins.client.system.Threads;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
@@ -204,12 +205,8 @@ public final class TerminalScreen implements Screen {
 
     /** A terminal that has stopped reading blocks the last write, which must not keep the process alive. */
     private void closeForExit() {
-        try {
-            if (!Thread.ofPlatform().daemon().start(this::close).join(GRACE.multipliedBy(2))) {
-                device.restore();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        if (!Threads.join(Threads.daemon("reins-exit", this::close), GRACE.multipliedBy(2))) {
+            device.restore();
         }
     }
 

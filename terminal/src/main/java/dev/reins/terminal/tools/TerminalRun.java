@@ -2,7 +2,6 @@ package dev.reins.terminal.tools;
 
 import dev.reins.client.model.Entry;
 import dev.reins.present.wording.ToolResults;
-import dev.reins.terminal.output.CommandOutput;
 
 /** A terminal and what it has printed so far. The entry's own output is not read. */
 public record TerminalRun(Entry.Terminal terminal, CommandOutput output) {

@@ -8,7 +8,6 @@ import dev.reins.client.model.ToolKind;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.present.wording.ToolTitles;
-import dev.reins.terminal.output.CommandOutput;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dev.reins.terminal.tools;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Status;
@@ -9,7 +10,6 @@ import dev.reins.present.diff.FileDiff;
 import dev.reins.present.wording.ShortPaths;
 import dev.reins.present.wording.ToolResults;
 import dev.reins.present.wording.ToolTitles;
-import dev.reins.terminal.output.CommandOutput;
 import dev.reins.terminal.text.Colour;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Span;
@@ -152,8 +152,8 @@ public record ToolLines(Path workspace, int width) {
         List<Line> rows = new ArrayList<>();
         long earlier = output.earlier();
         if (earlier > 0) {
-            String noun = earlier == 1 ? " earlier line" : " earlier lines";
-            rows.add(GUTTER.plus("… " + earlier + noun, Style.MUTED).cut(width));
+            rows.add(GUTTER.plus("… " + Words.count(earlier, "earlier line"), Style.MUTED)
+                    .cut(width));
         }
         rows.addAll(rows(output));
         return rows;

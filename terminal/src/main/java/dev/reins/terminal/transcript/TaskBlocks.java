@@ -2,6 +2,7 @@ package dev.reins.terminal.transcript;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
@@ -144,8 +145,7 @@ final class TaskBlocks {
         steps.row = row(subagent);
         steps.row.update(EntryLines.mark(subagent).isFinal(), (remark, width) -> {
             int calls = steps.calls.size();
-            Line count =
-                    Line.of(calls == 0 ? "" : " · " + calls + (calls == 1 ? " tool call" : " tool calls"), Style.MUTED);
+            Line count = Line.of(calls == 0 ? "" : " · " + Words.count(calls, "tool call"), Style.MUTED);
 
             String step = steps.step.isEmpty() ? requireNonNullElse(subagent.description(), "") : steps.step.toString();
             return Line.concat(

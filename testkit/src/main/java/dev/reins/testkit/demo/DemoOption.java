@@ -1,5 +1,6 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import java.util.Arrays;
 import java.util.List;
@@ -27,7 +28,7 @@ enum DemoOption {
         return Arrays.stream(values())
                 .filter(option -> option.id().equals(id))
                 .findFirst()
-                .orElseThrow(() -> DemoException.invalidParams("The demo agent has no option " + id));
+                .orElseThrow(() -> RpcException.invalidParams("The demo agent has no option " + id));
     }
 
     String id() {
@@ -45,7 +46,7 @@ enum DemoOption {
     void check(Json value) {
         if (isBoolean() ? !value.isBoolean() : !choices().contains(value.string(""))) {
             String allowed = isBoolean() ? "true, false" : String.join(", ", choices());
-            throw DemoException.invalidParams("The option " + id() + " takes one of: " + allowed);
+            throw RpcException.invalidParams("The option " + id() + " takes one of: " + allowed);
         }
     }
 

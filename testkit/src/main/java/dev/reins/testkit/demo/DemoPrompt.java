@@ -1,5 +1,6 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -17,10 +18,7 @@ record DemoPrompt(List<Json> blocks) {
     }
 
     String title() {
-        String line = text().lines().findFirst().orElse("Demo session");
-        return line.codePointCount(0, line.length()) <= TITLE_LENGTH
-                ? line
-                : line.substring(0, line.offsetByCodePoints(0, TITLE_LENGTH - 1)) + "…";
+        return Words.cut(text().lines().findFirst().orElse("Demo session"), TITLE_LENGTH);
     }
 
     /** A few words on each block that is not text. */

@@ -1,6 +1,8 @@
 package dev.reins.testkit.demo;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.testkit.Peer;
 import java.io.UncheckedIOException;
@@ -41,7 +43,7 @@ final class DemoRouter {
     private void receive(Json message) {
         String method = message.get("method").string();
         if (!message.isObject()) {
-            peer.fail(Json.object("id", Json.NULL), -32700, "Each line must be one JSON-RPC message");
+            peer.fail(Json.object("id", Json.NULL), JsonRpc.PARSE_ERROR, "Each line must be one JSON-RPC message");
         } else if (method == null) {
             if (client != null) {
                 client.settle(message);
@@ -51,8 +53,12 @@ final class DemoRouter {
         } else {
             try {
                 request(method, message);
-            } catch (DemoException refusal) {
-                peer.fail(message, refusal.code, refusal.reason, refusal.data);
+            } catch (RpcException refusal) {
+                peer.fail(
+                        message,
+                        refusal.code(),
+                        refusal.getMessage(),
+                        refusal.json().get("data"));
             }
         }
     }
@@ -69,14 +75,14 @@ final class DemoRouter {
     private void request(String method, Json request) {
         if (method.equals(AcpMethods.INITIALIZE)) {
             if (client != null) {
-                throw DemoException.invalidRequest("This connection is initialized already");
+                throw new RpcException(JsonRpc.INVALID_REQUEST, "This connection is initialized already");
             }
             client = new DemoClient(peer, request);
             return;
         }
         boolean v2 = client().isV2();
         if (v2 && (method.equals(AcpMethods.SESSION_LOAD) || method.equals(AcpMethods.SET_MODE))) {
-            throw DemoException.unknownMethod(method);
+            throw unknownMethod(method);
         }
         Json params = request.get("params");
         String id = params.get("sessionId").string("");
@@ -103,7 +109,7 @@ final class DemoRouter {
                 session(id).set(DemoOption.named(params.get("configId").string("")), params.get("value"));
                 peer.answer(request, session(id).configOptions());
             }
-            default -> throw DemoException.unknownMethod(method);
+            default -> throw unknownMethod(method);
         }
     }
 
@@ -147,7 +153,7 @@ final class DemoRouter {
 
     private List<Json> list(Json params) {
         if (params.get("cursor").hasValue()) {
-            throw DemoException.invalidParams("The demo agent lists all sessions at once, and has given no cursor");
+            throw RpcException.invalidParams("The demo agent lists all sessions at once, and has given no cursor");
         }
         Json cwd = params.get("cwd");
         return store.list().stream()
@@ -173,7 +179,7 @@ final class DemoRouter {
 
     private DemoClient client() {
         if (client == null) {
-            throw DemoException.invalidRequest("Send initialize first");
+            throw new RpcException(JsonRpc.INVALID_REQUEST, "Send initialize first");
         }
         return client;
     }
@@ -181,7 +187,7 @@ final class DemoRouter {
     private DemoSession session(String id) {
         DemoSession session = open.get(id);
         if (session == null) {
-            throw DemoException.unknownSession(id);
+            throw DemoStore.unknownSession(id);
         }
         return session;
     }
@@ -197,14 +203,14 @@ final class DemoRouter {
 
     private static boolean wantsReplay(Json cursor) {
         if (cursor.hasValue() && !cursor.get("type").string("").equals("start")) {
-            throw DemoException.invalidParams("The demo agent replays only from the start");
+            throw RpcException.invalidParams("The demo agent replays only from the start");
         }
         return cursor.hasValue();
     }
 
     private static DemoPrompt prompt(Json params) {
         if (!params.get("prompt").isArray()) {
-            throw DemoException.invalidParams("The prompt must be an array of content blocks");
+            throw RpcException.invalidParams("The prompt must be an array of content blocks");
         }
         return new DemoPrompt(params.get("prompt").items());
     }
@@ -217,8 +223,12 @@ final class DemoRouter {
                 return Json.object("cwd", cwd, "additionalDirectories", more);
             }
         } catch (InvalidPathException e) {
-            throw DemoException.invalidParams("The cwd is no path: " + e.getReason());
+            throw RpcException.invalidParams("The cwd is no path: " + e.getReason());
         }
-        throw DemoException.invalidParams("The cwd must be an absolute path");
+        throw RpcException.invalidParams("The cwd must be an absolute path");
+    }
+
+    private static RpcException unknownMethod(String method) {
+        return new RpcException(JsonRpc.METHOD_NOT_FOUND, "The demo agent has no method " + method);
     }
 }

@@ -1,6 +1,9 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -29,8 +32,7 @@ final class DemoSession {
     volatile String cwd;
 
     private final DemoStore store;
-    private final ExecutorService worker = Executors.newSingleThreadExecutor(
-            Thread.ofPlatform().daemon().name("demo-session").factory());
+    private final ExecutorService worker = Executors.newSingleThreadExecutor(Threads.factory("demo-session"));
     private final Map<DemoOption, Json> options = new EnumMap<>(DemoOption.class);
     private final Map<Json, Json> messageIdsByKey = new HashMap<>();
 
@@ -187,7 +189,7 @@ final class DemoSession {
             }
         } catch (CancellationException cancelled) {
             end(turn, Json.object("stopReason", "cancelled"));
-        } catch (DemoException refusal) {
+        } catch (RpcException refusal) {
             fail(turn, refusal);
         }
     }
@@ -199,7 +201,7 @@ final class DemoSession {
             return false;
         }
         if (client.isV2() && turn.held && turn.isCancelled()) {
-            throw new DemoException(-32800, "The prompt was cancelled while it waited", Json.ABSENT);
+            throw new RpcException(JsonRpc.CANCELLED, "The prompt was cancelled while it waited");
         }
         Json messageId = insert(prompt, turn.request.at("params", "idempotencyKey"));
         if (client.isV2() && turn.request.hasValue()) {
@@ -254,8 +256,8 @@ final class DemoSession {
         try {
             turn.steers.forEach(unheeded -> insert(unheeded, Json.ABSENT));
             store.append(id, Json.object("usedTokens", usedTokens));
-        } catch (DemoException unsaved) {
-            client.peer.stderr(unsaved.reason);
+        } catch (RpcException unsaved) {
+            client.peer.stderr(unsaved.getMessage());
         }
         client.update(id, "usage_update", Json.object("used", usedTokens, "size", CONTEXT_SIZE));
         Json result = ending.with("usage", turn.usage());
@@ -266,17 +268,21 @@ final class DemoSession {
         }
     }
 
-    private synchronized void fail(DemoTurn turn, DemoException refusal) {
+    private synchronized void fail(DemoTurn turn, RpcException refusal) {
         if (turn.request.hasValue() && !(client.isV2() && turn.accepted)) {
             turns.remove(turn);
-            client.peer.fail(turn.request, refusal.code, refusal.reason, refusal.data);
+            client.peer.fail(
+                    turn.request,
+                    refusal.code(),
+                    refusal.getMessage(),
+                    refusal.json().get("data"));
             return;
         }
         if (!client.isV2()) {
             // On v1, a turn that a steer started has no request to fail.
-            client.peer.session(id).say(refusal.reason);
+            client.peer.session(id).say(refusal.getMessage());
         }
-        Json error = Json.object("code", refusal.code, "message", refusal.reason, "data", refusal.data);
+        Json error = refusal.json();
         end(turn, Json.object("stopReason", "error", "error", error));
     }
 }

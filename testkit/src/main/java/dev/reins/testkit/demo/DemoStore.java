@@ -3,6 +3,8 @@ package dev.reins.testkit.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
@@ -73,13 +75,12 @@ record DemoStore(Path directory) {
             Long version =
                     records.isEmpty() ? null : records.getFirst().get("version").integer();
             if (version != null && version > VERSION) {
-                throw new DemoException(
-                        -32603, "The session has format version " + version + "; update Reins to open it", Json.ABSENT);
+                throw RpcException.internal("The session has format version " + version + "; update Reins to open it");
             }
             Instant updatedAt = Files.getLastModifiedTime(file(id)).toInstant();
             return new StoredSession(id, records.subList(version == null ? 0 : 1, records.size()), updatedAt);
         } catch (NoSuchFileException e) {
-            throw DemoException.unknownSession(id);
+            throw unknownSession(id);
         } catch (IOException e) {
             throw broken(e);
         }
@@ -93,7 +94,7 @@ record DemoStore(Path directory) {
                 String name = String.valueOf(file.getFileName());
                 try {
                     sessions.add(read(name.substring(0, name.length() - SUFFIX.length())));
-                } catch (DemoException unreadable) {
+                } catch (RpcException unreadable) {
                     // Just deleted, or not ours: neither spoils the listing.
                 }
             }
@@ -116,7 +117,7 @@ record DemoStore(Path directory) {
 
     private Path file(String id) {
         if (!ID.matcher(id).matches()) {
-            throw DemoException.unknownSession(id);
+            throw unknownSession(id);
         }
         return directory.resolve(id + SUFFIX);
     }
@@ -126,8 +127,13 @@ record DemoStore(Path directory) {
         return records.stream().map(record -> "\n" + record).collect(joining()).getBytes(UTF_8);
     }
 
-    private DemoException broken(IOException cause) {
+    private RpcException broken(IOException cause) {
         String reason = "The demo agent cannot keep its sessions in " + directory + "; make that a writable folder";
-        return new DemoException(-32603, reason, Json.of(cause.toString()));
+        return new RpcException(JsonRpc.INTERNAL_ERROR, reason, Json.of(cause.toString()));
+    }
+
+    static RpcException unknownSession(String id) {
+        return new RpcException(
+                JsonRpc.RESOURCE_NOT_FOUND, "The demo agent has no session " + id, Json.object("sessionId", id));
     }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -153,7 +155,7 @@ final class FaultInjector {
         } else if (!answers.isEmpty()) {
             return result(message, answers, request.get("params"));
         }
-        boolean unknown = Json.of(-32601).equals(message.at("error", "code"));
+        boolean unknown = Json.of(JsonRpc.METHOD_NOT_FOUND).equals(message.at("error", "code"));
         String kind = kindOf(message);
         return switch (fault) {
             case IGNORES_UNKNOWN_METHOD -> unknown ? List.of() : List.of(message);
@@ -201,7 +203,7 @@ final class FaultInjector {
         Json end = v2 ? message.at("params", "update") : message.get("result");
         UnaryOperator<Json> ending = other -> v2 ? withUpdate(message, other) : message.with("result", other);
         boolean cancelled = "cancelled".equals(end.get("stopReason").string());
-        Json error = Json.object("code", -32603, "message", "The request was aborted");
+        Json error = RpcException.internal("The request was aborted").json();
         Json chunk = Json.object(
                 "sessionUpdate", "agent_message_chunk", "messageId", "late", "content", DemoTurn.text("P.S."));
         return switch (fault) {
@@ -245,7 +247,7 @@ final class FaultInjector {
     }
 
     private static Json call(String method, Json params) {
-        return Json.object("jsonrpc", "2.0", "method", method, "params", params);
+        return JsonRpc.notification(method, params);
     }
 
     private static Json reopening(Json request, String method, Json replayFrom) {

@@ -1,5 +1,7 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.RpcException;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -80,7 +82,7 @@ enum TurnKeyword {
             case SUBAGENT -> SubagentTurn.play(turn);
             case FAIL -> {
                 Json data = Json.object("details", "Nothing is broken; send another prompt.");
-                throw new DemoException(-32603, "The demo failed, as you asked", data);
+                throw new RpcException(JsonRpc.INTERNAL_ERROR, "The demo failed, as you asked", data);
             }
         }
     }

@@ -1,0 +1,95 @@
+package dev.reins.cli.changes;
+
+import dev.reins.automation.report.ChangeText;
+import dev.reins.changes.Ledger;
+import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Invocation;
+import dev.reins.cli.console.SafeText;
+import dev.reins.client.system.PrivateFiles;
+import dev.reins.sessions.plan.NearbySessions;
+import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.store.history.History;
+import dev.reins.store.history.SavedSession;
+import dev.reins.store.input.UsageException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The session, turn and files that a command line names.
+ *
+ * @param workspace the session's, or what --cwd names if that is gone
+ * @param paths relative to the workspace
+ */
+record TurnSelection(
+        SavedSession session, Path workspace, @Nullable Integer turn, List<String> paths) {
+    static TurnSelection read(Invocation call) {
+        Arguments arguments = call.arguments();
+        Integer turn = arguments.has(Flag.TURN) ? arguments.count(Flag.TURN, 0) : null;
+        SavedSession session = session(call);
+        List<String> typed = new ArrayList<>(arguments.words());
+        typed.addAll(Objects.requireNonNullElse(arguments.agentCommand(), List.of()));
+        Path saved = Path.of(session.header().cwd());
+        String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
+        Path workspace = moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
+        String cwd = arguments.has(Flag.CWD) && arguments.has(Flag.SESSION) ? arguments.value(Flag.CWD) : null;
+        if (moved == null
+                && cwd != null
+                && !PrivateFiles.realPath(Path.of(cwd).toAbsolutePath()).startsWith(PrivateFiles.realPath(saved))) {
+            call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
+        }
+        List<String> paths = SnapshotPaths.in(workspace, Path.of("").toAbsolutePath(), typed);
+        return new TurnSelection(session, workspace, turn, paths);
+    }
+
+    /** The session's snapshots. A word that names no file in them or on the disk is a mistake, as in {@code reins diff 2}. */
+    Ledger ledger(Ledgers ledgers) {
+        Ledger ledger = ledgers.require(session);
+        for (String path : paths) {
+            if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS) && !wasChanged(path, ledger)) {
+                throw new UsageException("There is no file " + ChangeText.name(path) + " in the workspace or its"
+                        + " snapshots. A turn is named with --turn, and a session with --session.");
+            }
+        }
+        return ledger;
+    }
+
+    private static boolean wasChanged(String path, Ledger ledger) {
+        return ledger.turns().reversed().stream()
+                .flatMap(turn -> ledger.changes(turn.number()).files().stream())
+                .anyMatch(file -> SnapshotPaths.isNamed(file, List.of(path)));
+    }
+
+    private static SavedSession session(Invocation call) {
+        History history = call.history();
+        String id = call.value(Flag.SESSION);
+        if (id != null) {
+            return history.find(id);
+        }
+        Path folder = Path.of(Objects.requireNonNullElse(call.value(Flag.CWD), ""));
+        NearbySessions nearby = new NearbySessions(folder, call.workbench());
+        List<SavedSession> all =
+                history.list().stream().filter(session -> !session.empty()).toList();
+        SavedSession latest = nearby.among(all).stream()
+                .findFirst()
+                .orElseThrow(() -> new UsageException("There is no saved session in " + nearby.scope() + "."
+                        + NearbySessions.whereLatestIs(all) + " `reins sessions` lists them all."));
+        Path workspace = Path.of(latest.header().cwd());
+        Worktrees.SavedWorktree worktree = new Worktrees(call.workbench()).around(workspace);
+        String where = "";
+        if (worktree != null) {
+            where = ", in the worktree " + worktree.id();
+        } else if (!SavedSession.in(folder).test(latest)) {
+            where = ", in " + workspace;
+        }
+        call.console().note("Session " + latest.shortId() + where + ": " + SafeText.label(latest.title(), 60));
+        return latest;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.reins.cli.diagnostics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Signals;
+import dev.reins.client.transport.AgentCommand;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Passes this process's signals on to an agent, which is in a process group of its own.
+ *
+ * <p>Java can send only TERM and KILL, so a small shell does the sending. It also sees its stdin end if this process is killed,
+ * and then kills the agent's group: that passes on the one signal that cannot be caught.
+ */
+final class SignalRelay {
+    private static final boolean POSIX = File.separatorChar == '/';
+
+    /** INT and HUP come from a terminal, which signals a whole group. The group may not have formed yet. */
+    private static final String SCRIPT = """
+            while read -r name; do
+              case $name in
+                INT | HUP) kill -s "$name" -- "-$1" || kill -s "$name" "$1" ;;
+                GONE) exit ;;
+                *) kill -s "$name" "$1" ;;
+              esac
+            done 2>/dev/null
+            kill -s KILL -- "-$1"
+            """;
+
+    private final CompletableFuture<Consumer<String>> route = new CompletableFuture<>();
+    private volatile boolean gone;
+    private @Nullable Process shell;
+
+    /** Catches signals from now on, and holds them until there is an agent. */
+    SignalRelay() {
+        for (String name : POSIX ? List.of("INT", "TERM", "HUP", "USR1", "ALRM") : List.of("INT", "TERM")) {
+            Signals.on(name, number -> {
+                if (gone) {
+                    // An editor often signals as it closes stdin, and the trace needs a moment more.
+                    CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+                            .execute(() -> System.exit(ExitCode.ofSignal(number)));
+                } else {
+                    route.join().accept(name);
+                }
+            });
+        }
+    }
+
+    synchronized void passTo(Process agent) {
+        if (POSIX) {
+            shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-tee", Long.toString(agent.pid()))
+                    .start();
+        }
+        route.complete(POSIX ? this::send : _ -> agent.toHandle().destroy());
+    }
+
+    /** The agent has exited and its id may be reused, so from now on a signal ends this process. */
+    void agentGone() {
+        gone = true;
+        send("GONE");
+    }
+
+    private synchronized void send(String word) {
+        try {
+            if (shell != null) {
+                shell.getOutputStream().write((word + "\n").getBytes(UTF_8));
+                shell.getOutputStream().flush();
+            }
+        } catch (IOException shellEnded) {
+            // Someone has signalled the whole tree, and so the agent too.
+        }
+    }
+}

@@ -1,0 +1,17 @@
+package dev.reins.client.conventions;
+
+/** Counts things and shortens texts, for messages. */
+public final class Words {
+    private Words() {}
+
+    /** "1 file", "2 files" */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** The text, or if it has more than {@code most} characters, that many with an ellipsis as the last. */
+    public static String cut(String text, int most) {
+        boolean fits = text.codePointCount(0, Math.min(text.length(), 2 * most + 2)) <= most;
+        return fits ? text : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
+    }
+}

@@ -1,5 +1,0 @@
-/** The web server and its access control: its address, its tokens, and the checks of Host and Origin. */
-@NullMarked
-package dev.reins.server.gate;
-
-import org.jspecify.annotations.NullMarked;
