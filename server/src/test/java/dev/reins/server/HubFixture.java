@@ -18,6 +18,7 @@ import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.testkit.Script;
 import dev.reins.testkit.ScriptedAgent;
 import java.io.IOException;
@@ -98,7 +99,8 @@ final class HubFixture implements AutoCloseable {
                 List.of(further),
                 options,
                 approve,
-                true);
+                true,
+                RemoteOptions.DEFAULT);
         hub = new Hub(workbench, new HubSetup(request, exposure, peerCommands, roomsOnly, ttl, timeouts), new HubLog() {
             @Override
             public void info(String message) {

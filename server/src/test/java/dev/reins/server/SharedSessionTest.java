@@ -28,6 +28,7 @@ import dev.reins.sessions.share.ShareAddress;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.testkit.demo.DemoAgent;
 import java.io.IOException;
 import java.net.URI;
@@ -72,7 +73,8 @@ class SharedSessionTest {
                         List.of(),
                         Map.of(),
                         null,
-                        true));
+                        true,
+                        RemoteOptions.DEFAULT));
         local = sessions.add(plan);
         open = local.openNow();
         share = new SharedSession(sessions, local.id());

@@ -54,7 +54,7 @@ public final class Workbench {
     }
 
     public void warn(String message) {
-        environment.warnings().accept(message);
+        environment.warn(message);
     }
 
     public Secrets secrets() {

@@ -15,6 +15,7 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.testkit.Peer;
 import dev.reins.testkit.Script;
 import dev.reins.testkit.ScriptedAgent;
@@ -94,7 +95,8 @@ public final class PlannedSession implements AutoCloseable {
                         List.of(),
                         Map.of(),
                         approve,
-                        true));
+                        true,
+                        RemoteOptions.DEFAULT));
         session = live.add(plan);
         open = session.openNow();
         return this;

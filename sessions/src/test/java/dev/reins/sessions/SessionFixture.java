@@ -23,6 +23,7 @@ import dev.reins.store.history.UserContent;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.ReviewerSettings;
 import dev.reins.store.settings.Switches;
@@ -68,7 +69,8 @@ public final class SessionFixture {
     }
 
     public static SessionRequest wish(AgentRef agent, SessionRef session, CopyMode copy) {
-        return new SessionRequest(agent, session, copy, null, null, null, List.of(), Map.of(), null, true);
+        return new SessionRequest(
+                agent, session, copy, null, null, null, List.of(), Map.of(), null, true, RemoteOptions.DEFAULT);
     }
 
     public static Script answering(String... chunks) {

@@ -18,6 +18,7 @@ import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.terminal.TerminalChat.ChatMode;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -152,7 +153,17 @@ abstract class ChatFixture {
         out.reset();
         read = 0;
         SessionRequest request = new SessionRequest(
-                chosen, new SessionRef.Fresh(), CopyMode.NO, null, null, workspace, List.of(), Map.of(), null, true);
+                chosen,
+                new SessionRef.Fresh(),
+                CopyMode.NO,
+                null,
+                null,
+                workspace,
+                List.of(),
+                Map.of(),
+                null,
+                true,
+                RemoteOptions.DEFAULT);
         TerminalChat chat = new TerminalChat(environment(), request, (_, _) -> new RecordingShare());
         running = new FutureTask<>(() -> chat.run(mode, in, out, builder -> builder, "test"));
         Threads.daemon("chat", running);

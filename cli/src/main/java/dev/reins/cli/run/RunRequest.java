@@ -8,7 +8,6 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,7 @@ record RunRequest(
     /** The prompt comes last, so that a mistake elsewhere is told before stdin is awaited. */
     static RunRequest read(Invocation call, SessionRequest request) {
         Arguments arguments = call.arguments();
-        List<Path> ownFiles = new ArrayList<>(call.environment().outputs());
-        ownFiles.addAll(List.of(call.folders().data(), call.folders().cache()));
+
         return new RunRequest(
                 arguments,
                 arguments.choice(Flag.FORMAT, RunFormat.TEXT),
@@ -37,6 +35,6 @@ record RunRequest(
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 new Planner(call.workbench()).plan(request),
                 RunPrompt.read(arguments, call.console()),
-                ownFiles);
+                call.environment().ownPaths());
     }
 }

@@ -1,12 +1,20 @@
 package dev.reins.client.conventions;
 
-/** Counts things and shortens texts, for messages. */
+import java.math.BigDecimal;
+import java.time.Duration;
+
+/** Writes counts and times, and shortens texts, for messages. */
 public final class Words {
     private Words() {}
 
     /** "1 file", "2 files" */
     public static String count(long number, String noun) {
         return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    /** "2 s", "0.25 s" */
+    public static String seconds(Duration time) {
+        return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 
     /** The text, or if it has more than {@code most} characters, that many with an ellipsis as the last. */

@@ -5,13 +5,13 @@ import static dev.reins.diagnostics.check.CheckFindings.quote;
 import dev.reins.client.Recorder;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.frames.JsonRpcMessages;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -131,8 +131,7 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
         if (ended != null) {
             return ". " + ended + (stderr.isEmpty() ? "" : " Its stderr ends: " + quote(String.join(" ", stderr)));
         }
-        return " within "
-                + BigDecimal.valueOf(waited.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
+        return " within " + Words.seconds(waited);
     }
 
     /** Whether the condition came to hold before the agent ended, was silent that long, or took twice as long. */

@@ -13,7 +13,6 @@ import dev.reins.sessions.host.OneShotAgentCall;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.AgentRef;
-import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.HandOver;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
@@ -95,19 +94,11 @@ record StartCalls(CallContext context) {
         }
         SessionRequest usual = context.defaults();
         AgentRef agent = agentOf(args.agent());
-        boolean asUsual = Objects.equals(agent, usual.agent());
-        String imported = args.agentSession();
-        return new SessionRequest(
-                agent,
-                imported == null ? new SessionRef.Fresh() : new SessionRef.OfAgent(imported),
-                CopyMode.NO,
-                asUsual ? usual.protocol() : null,
-                requireNonNullElse(args.template(), SessionRequest.NO_TEMPLATE),
-                cwd,
-                usual.directories(),
-                asUsual ? usual.options() : Map.of(),
-                usual.approve(),
-                usual.save());
+
+        String template = requireNonNullElse(args.template(), SessionRequest.NO_TEMPLATE);
+        SessionRequest like = Objects.equals(agent, usual.agent()) ? usual : usual.withAgent(agent);
+        SessionRequest fresh = usual.withAgent(agent).forNew(agent, like.protocol(), template, cwd, like.options());
+        return args.agentSession() == null ? fresh : fresh.withSession(new SessionRef.OfAgent(args.agentSession()));
     }
 
     /** The agent's own sessions in the folder that the history lacks, the latest first. */

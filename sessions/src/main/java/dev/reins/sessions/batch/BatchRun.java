@@ -39,11 +39,10 @@ public final class BatchRun implements AutoCloseable {
     public static BatchRun open(TaskFile file, TaskDefaults defaults, ProcessEnvironment environment) {
         String mark = UUID.randomUUID().toString();
         Set<String> said = ConcurrentHashMap.newKeySet();
-        Workbench workbench = new Workbench(environment
-                .withVariable(ChildProcessRegistry.VARIABLE, mark)
-                .withWarnings(warning -> {
+        Workbench workbench = new Workbench(
+                environment.withVariable(ChildProcessRegistry.VARIABLE, mark).withWarnings(warning -> {
                     if (said.add(warning)) {
-                        environment.warnings().accept(warning);
+                        environment.warn(warning);
                     }
                 }));
         List<Job> jobs = JobPlanner.of(file, defaults, workbench);
@@ -52,7 +51,7 @@ public final class BatchRun implements AutoCloseable {
         int orphans = ChildProcessRegistry.stop(store.processes());
         if (orphans > 0) {
             String processes = orphans == 1 ? "a process" : orphans + " processes";
-            environment.warnings().accept("The last run was killed. Reins has stopped " + processes + " that it left.");
+            environment.warn("The last run was killed. Reins has stopped " + processes + " that it left.");
         }
         dropStaleWorktrees(store, workbench);
         return new BatchRun(store, mark, jobs, workbench);

@@ -9,10 +9,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.AgentRef;
-import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
@@ -131,19 +129,8 @@ final class JobPlanner {
         SessionRequest usual = defaults.request();
         Map<String, String> options = new LinkedHashMap<>(usual.options());
         options.putAll(line.task().options());
-        return new SessionRequest(
-                        agent,
-                        new SessionRef.Fresh(),
-                        CopyMode.NO,
-                        usual.protocol(),
-                        line.template() != null ? line.template() : usual.template(),
-                        cwd,
-                        usual.directories(),
-                        options,
-                        usual.approve(),
-                        usual.save(),
-                        usual.reach())
-                .unattended();
+        String template = line.template() != null ? line.template() : usual.template();
+        return usual.forNew(agent, usual.protocol(), template, cwd, options).unattended();
     }
 
     /** Limits are left out, so that raising one does not throw away what has succeeded. */

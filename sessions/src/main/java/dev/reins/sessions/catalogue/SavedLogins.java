@@ -49,7 +49,7 @@ public final class SavedLogins {
                 }
             }
         } catch (UsageException e) {
-            environment.warnings().accept("Cannot read " + wanted + " from your last sign-in. " + e.getMessage());
+            environment.warn("Cannot read " + wanted + " from your last sign-in. " + e.getMessage());
         }
         return agent.withEnv(values);
     }

@@ -121,7 +121,7 @@ final class HookRunner {
         if (!predicate.equals(lastWarning)) {
             lastWarning = predicate;
             ProcessEnvironment environment = workbench.environment();
-            environment.warnings().accept(environment.masker().text("The hook " + hook + " " + predicate));
+            environment.warn(environment.masker().text("The hook " + hook + " " + predicate));
         }
     }
 }

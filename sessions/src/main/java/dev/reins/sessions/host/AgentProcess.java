@@ -54,14 +54,14 @@ public final class AgentProcess {
         this.signIn = new InteractiveSignIn(transport, workbench, terminal);
         Switches switches = spec.switches();
         boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
-        this.client = setUp.apply(AcpClient.builder()
-                        .agent(wrap.apply(distant ? new RemoteCommand(signIn.transport) : signIn.transport))
-                        .protocol(spec.protocol())
-                        .permissions(sideAgents.policy(spec.approve()))
-                        .serveFiles(switches.readFiles(), switches.writeFiles())
-                        .serveTerminals(switches.terminals())
-                        .clock(workbench.clock()))
-                .build();
+        AcpClientBuilder builder = AcpClient.builder()
+                .agent(wrap.apply(distant ? new RemoteCommand(signIn.transport) : signIn.transport))
+                .protocol(spec.protocol())
+                .permissions(sideAgents.policy(spec.approve()))
+                .serveFiles(switches.readFiles(), switches.writeFiles())
+                .serveTerminals(switches.terminals())
+                .clock(workbench.clock());
+        this.client = setUp.apply(builder).build();
     }
 
     /** For listening, and for the calls that are about no live session. */

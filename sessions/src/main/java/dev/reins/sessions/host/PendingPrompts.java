@@ -8,6 +8,8 @@ import dev.reins.client.Turn;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
+import dev.reins.client.model.Submission.State;
+import dev.reins.store.history.SavedQueue.SavedPrompt;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import java.util.ArrayList;
@@ -15,12 +17,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,9 +54,9 @@ final class PendingPrompts {
         }
     }
 
-    PendingPrompt add(Prompt given, Prompt queued, boolean steer, Sender sender, Submission.State state) {
+    PendingPrompt add(Prompt given, Prompt queued, boolean steer, Sender sender, State state) {
         PendingPrompt prompt = new PendingPrompt(++lastId, given, queued, steer, sender, state);
-        prompt.queuedAt = state == Submission.State.QUEUED ? ++queuings : 0;
+        prompt.queuedAt = state == State.QUEUED ? ++queuings : 0;
         all.add(prompt);
         return prompt;
     }
@@ -70,22 +70,21 @@ final class PendingPrompts {
         Session open = requireNonNull(session);
         for (PendingPrompt prompt : List.copyOf(all)) {
             if (prompt.turn == null && which.test(prompt)) {
-                adopt(
-                        prompt,
-                        switch (prompt.state) {
-                            case HELD -> open.queue().hold(prompt.queued);
-                            case UNCONFIRMED -> open.queue().holdUntilEdited(prompt.queued);
-                            default -> send(open, prompt);
-                        });
+                adopt(prompt, send(open, prompt));
             }
         }
     }
 
     /** If the agent has just gone, a person's prompt is held. A program is told by its turn's failure. */
     private static Turn send(Session open, PendingPrompt prompt) {
+        if (prompt.state == State.HELD) {
+            return open.queue().hold(prompt.queued);
+        } else if (prompt.state == State.UNCONFIRMED) {
+            return open.queue().holdUntilEdited(prompt.queued);
+        }
         prompt.releaseWhenReady = false;
         Turn turn = prompt.steer ? open.steer(prompt.queued) : open.prompt(prompt.queued);
-        boolean unsent = turn.submission().state() == Submission.State.FAILED && !open.isAttached();
+        boolean unsent = turn.submission().state() == State.FAILED && !open.isAttached();
         return unsent && prompt.sender != Sender.PROGRAM ? open.queue().hold(prompt.queued) : turn;
     }
 
@@ -110,7 +109,7 @@ final class PendingPrompts {
     /** Keeps a person's prompt that the agent has turned away before it began on it, at the head of the queue. */
     void holdAgainIfRefused(PendingPrompt prompt) {
         if (prompt.sender != Sender.PROGRAM
-                && requireNonNull(prompt.turn).submission().state() == Submission.State.FAILED) {
+                && requireNonNull(prompt.turn).submission().state() == State.FAILED) {
             prompt.turnId = queue().hold(prompt.queued).submission().id();
             queue().move(prompt.turnId, 0);
         }
@@ -121,7 +120,7 @@ final class PendingPrompts {
     }
 
     /** Changes the state of the prompts that wait here, but for those that were never free to go. */
-    void mark(Submission.State from, Submission.State to) {
+    void mark(State from, State to) {
         all.stream()
                 .filter(prompt -> prompt.turn == null && prompt.state == from && prompt.queuedAt > 0)
                 .forEach(prompt -> prompt.state = to);
@@ -129,14 +128,14 @@ final class PendingPrompts {
 
     /** Lets held prompts go, in their order. The session is open. */
     void release(Predicate<PendingPrompt> which) {
-        handOver(prompt -> prompt.state != Submission.State.QUEUED);
-        for (PendingPrompt prompt : inOrder()) {
-            if (prompt.turn != null && stateInQueue(prompt) == Submission.State.HELD && which.test(prompt)) {
+        handOver(prompt -> prompt.state != State.QUEUED);
+        states().forEach((prompt, state) -> {
+            if (prompt.turn != null && state == State.HELD && which.test(prompt)) {
                 prompt.queuedAt = ++queuings;
                 prompt.releaseWhenReady = false;
                 queue().release(prompt.turnId);
             }
-        }
+        });
     }
 
     void pause(boolean paused) {
@@ -149,37 +148,46 @@ final class PendingPrompts {
     }
 
     boolean isAnyUnderWay() {
-        return all.stream().anyMatch(prompt -> switch (prompt.turn == null
-                ? prompt.state
-                : prompt.turn.submission().state()) {
-            case HELD, UNCONFIRMED -> false;
-            case QUEUED -> pauses == 0;
-            default -> true;
-        });
+        return all.stream()
+                .map(prompt -> prompt.turn == null
+                        ? prompt.state
+                        : prompt.turn.submission().state())
+                .anyMatch(state -> switch (state) {
+                    case HELD, UNCONFIRMED -> false;
+                    case QUEUED -> pauses == 0;
+                    default -> true;
+                });
     }
 
-    /** Those that have not gone out, next first. */
-    List<PendingPrompt> inOrder() {
+    /** Those that have not gone out, next first, each with the state in which it waits. */
+    private SequencedMap<PendingPrompt, State> states() {
         Map<Long, PendingPrompt> byTurn = new HashMap<>();
         all.forEach(prompt -> byTurn.put(prompt.turnId, prompt));
-        Stream<Submission> queued = session == null ? Stream.of() : session.queue().waiting().stream();
-        return Stream.concat(
-                        queued.map(each -> byTurn.get(each.id())).filter(Objects::nonNull),
-                        all.stream().filter(prompt -> prompt.turn == null))
-                .toList();
+        SequencedMap<PendingPrompt, State> states = new LinkedHashMap<>();
+        for (Submission queued : session == null ? List.<Submission>of() : queue().waiting()) {
+            if (byTurn.containsKey(queued.id())) {
+                states.put(byTurn.get(queued.id()), queued.state());
+            }
+        }
+        all.stream().filter(prompt -> prompt.turn == null).forEach(prompt -> states.put(prompt, prompt.state));
+        return states;
+    }
+
+    List<PendingPrompt> inOrder() {
+        return List.copyOf(states().keySet());
     }
 
     List<Submission> waiting() {
-        return inOrder().stream()
-                .map(prompt -> new Submission(prompt.id, prompt.queued, stateInQueue(prompt)))
-                .toList();
+        List<Submission> waiting = new ArrayList<>();
+        states().forEach((prompt, state) -> waiting.add(new Submission(prompt.id, prompt.queued, state)));
+        return waiting;
     }
 
-    /** The turn of a prompt that the client has just kept is still the failed one, so the queue is asked. */
-    Submission.State stateInQueue(PendingPrompt prompt) {
-        return prompt.turn == null
-                ? prompt.state
-                : queue().turn(prompt.turnId).orElse(prompt.turn).submission().state();
+    List<SavedPrompt> toSave() {
+        List<SavedPrompt> saved = new ArrayList<>();
+        states().forEach((prompt, state) ->
+                saved.add(new SavedPrompt(prompt.given, prompt.sender, state == State.UNCONFIRMED)));
+        return saved;
     }
 
     @Nullable
@@ -222,11 +230,12 @@ final class PendingPrompts {
 
     boolean remove(long id) {
         PendingPrompt prompt = find(id);
-        int position = inOrder().indexOf(prompt);
-        if (prompt == null || position < 0) {
+        State state = states().get(prompt);
+        if (prompt == null || state == null) {
             return false;
         }
-        prompt.state = stateInQueue(prompt);
+        int position = inOrder().indexOf(prompt);
+        prompt.state = state;
         if (prompt.turn == null) {
             all.remove(prompt);
             prompt.result.completeExceptionally(new AcpException("The prompt was withdrawn from the queue."));
@@ -248,7 +257,7 @@ final class PendingPrompts {
             throw new UsageException("That prompt can no longer be put back.");
         }
         PendingPrompt old = gone.prompt();
-        Submission.State state = old.state == Submission.State.QUEUED && !waits ? Submission.State.HELD : old.state;
+        State state = old.state == State.QUEUED && !waits ? State.HELD : old.state;
         PendingPrompt prompt = add(old.given, old.queued, false, old.sender, state);
         if (open) {
             handOver();

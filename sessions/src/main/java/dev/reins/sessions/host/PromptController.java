@@ -5,7 +5,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
-import dev.reins.client.model.Submission;
+import dev.reins.client.model.Submission.State;
 import dev.reins.client.model.TurnResult;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.wording.FailureText;
@@ -13,6 +13,7 @@ import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
+import dev.reins.store.history.SavedQueue.SavedPrompt;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ public final class PromptController implements SessionController.PromptCommands 
     private final LocalSession owner;
     private final Object saving = new Object();
     private @Nullable SavedQueue savedQueue;
-    private List<SavedQueue.SavedPrompt> saved = List.of();
+    private List<SavedPrompt> saved = List.of();
     /** The owner has asked for the saved prompts to go, before they were loaded. */
     private boolean releaseSaved;
 
@@ -71,7 +72,7 @@ public final class PromptController implements SessionController.PromptCommands 
             } else if (!phase.isOpen() && sender == Sender.OWNER) {
                 owner.start();
             }
-            taken = pending.add(prompt, queued, steer && phase.isOpen(), sender, Submission.State.QUEUED);
+            taken = pending.add(prompt, queued, steer && phase.isOpen(), sender, State.QUEUED);
             if (owner.phase() != Phase.STARTING) {
                 pending.handOver();
                 return taken;
@@ -208,11 +209,8 @@ public final class PromptController implements SessionController.PromptCommands 
     @Override
     public void restore(long id) {
         change(() -> {
-            SessionStatus status = owner.status();
-            return pending.restore(
-                    id,
-                    status.isInTurn() || status.phase() == Phase.STARTING,
-                    status.phase().isOpen());
+            Phase phase = owner.phase();
+            return pending.restore(id, owner.status().isInTurn() || phase == Phase.STARTING, phase.isOpen());
         });
     }
 
@@ -257,11 +255,11 @@ public final class PromptController implements SessionController.PromptCommands 
     }
 
     /** Needs the lock. The session has been opened for the first time. */
-    void attach(Session session, @Nullable SavedQueue queue, List<SavedQueue.SavedPrompt> earlier) {
+    void attach(Session session, @Nullable SavedQueue queue, List<SavedPrompt> earlier) {
         pending.attach(session);
         savedQueue = queue;
         saved = earlier;
-        for (SavedQueue.SavedPrompt each : earlier) {
+        for (SavedPrompt each : earlier) {
 
             pending.add(each.prompt(), each.prompt(), false, each.sender(), each.state()).releaseWhenReady =
                     releaseSaved;
@@ -274,7 +272,7 @@ public final class PromptController implements SessionController.PromptCommands 
         if (open && free) {
             pending.release(prompt -> prompt.releaseWhenReady);
         } else {
-            pending.mark(Submission.State.QUEUED, Submission.State.HELD);
+            pending.mark(State.QUEUED, State.HELD);
         }
         if (open) {
             pending.handOver();
@@ -290,24 +288,20 @@ public final class PromptController implements SessionController.PromptCommands 
     void save(boolean last) {
         synchronized (saving) {
             SavedQueue queue;
-            List<SavedQueue.SavedPrompt> now;
+            List<SavedPrompt> now;
             synchronized (owner) {
                 queue = savedQueue;
                 savedQueue = last ? null : queue;
-                now = queue == null
-                        ? saved
-                        : pending.inOrder().stream().map(this::toSave).toList();
-                if (queue == null || now.equals(saved)) {
+                if (queue == null) {
+                    return;
+                }
+                now = pending.toSave();
+                if (now.equals(saved)) {
                     return;
                 }
                 saved = now;
             }
             queue.save(now);
         }
-    }
-
-    private SavedQueue.SavedPrompt toSave(PendingPrompt prompt) {
-        boolean needsEdit = pending.stateInQueue(prompt) == Submission.State.UNCONFIRMED;
-        return new SavedQueue.SavedPrompt(prompt.given, prompt.sender, needsEdit);
     }
 }

@@ -135,10 +135,8 @@ public final class SavedSessionIndex {
         String cwd = session.header().cwd();
         for (Worktrees.SavedWorktree known : trees) {
             if ((cwd + File.separator).startsWith(known.tree().path() + File.separator)) {
-                items.put(
-                        id,
-                        new IndexEntry(
-                                session, known.home().toString(), known.tree().branch()));
+                String home = known.home().toString();
+                items.put(id, new IndexEntry(session, home, known.tree().branch()));
                 return;
             }
         }
@@ -146,10 +144,9 @@ public final class SavedSessionIndex {
     }
 
     private void sort() {
-        listed = items.values().stream()
-                .sorted(Comparator.comparing((IndexEntry item) -> item.session().updatedAt())
-                        .reversed())
-                .toList();
+        Comparator<IndexEntry> byTime =
+                Comparator.comparing(item -> item.session().updatedAt());
+        listed = items.values().stream().sorted(byTime.reversed()).toList();
         revision.incrementAndGet();
     }
 }

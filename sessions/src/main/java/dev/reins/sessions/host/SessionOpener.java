@@ -107,10 +107,9 @@ final class SessionOpener {
 
     private OpenSession fromSaved(SavedSession saved) {
         CopyMode copy = plan.request().copy();
+        JournalHeader earlier = saved.header();
         if (copy == CopyMode.NO && plan.agentMatch() != AgentMatch.OTHER) {
-            journal = history.reopen(
-                    saved,
-                    header(plan.cwd(), saved.header().origin(), saved.header().title()));
+            journal = history.reopen(saved, header(plan.cwd(), earlier.origin(), earlier.title()));
         }
         AgentInfo agent = process.connect();
         if (!plan.isWithSameAgent(agent)) {
@@ -128,34 +127,30 @@ final class SessionOpener {
             boolean briefed = copy == CopyMode.CONTEXT_FORK
                     || !agent.supports(Capability.FORK)
                     || owesBriefing(
-                            saved.header().origin(),
-                            () -> read(saved).playback().state());
+                            earlier.origin(), () -> read(saved).playback().state());
             return copy(saved, briefed, briefed ? "A context fork of" : "A fork of");
         } catch (AgentErrorException | NotSupportedException e) {
             if (copy == CopyMode.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
                 throw e;
             }
-            throw new AcpException(
-                    e.reason() + "\nThe saved session " + saved.shortId()
-                            + " is as it was. With --context-fork the agent starts afresh from a briefing of it.",
-                    e);
+            String advice = " is as it was. With --context-fork the agent starts afresh from a briefing of it.";
+            throw new AcpException(e.reason() + "\nThe saved session " + saved.shortId() + advice, e);
         }
     }
 
     private OpenSession resume(SavedSession saved) {
         SessionSetup setup = setup(plan.cwd());
+        Origin origin = saved.header().origin();
         Session session;
         try {
             session = process.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
         } catch (AgentErrorException | NotSupportedException refusal) {
-            if (!mayStartOver(
-                    refusal, saved.header().origin(), read(saved).playback().state())) {
+            if (!mayStartOver(refusal, origin, read(saved).playback().state())) {
                 throw refusal;
             }
             session = client.newSession(read(saved).playback(), setup);
         }
-        boolean owed = owesBriefing(saved.header().origin(), session::state);
-        return opened(session, inheritedBy(session), owed ? saved.header().origin() : null);
+        return opened(session, inheritedBy(session), owesBriefing(origin, session::state) ? origin : null);
     }
 
     /**

@@ -41,12 +41,8 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
             String text = kind == Kind.SIGN_IN_FAILED
                     ? "The sign-in did not work. " + FailureText.messageOf(error)
                     : signIn ? FailureText.messageOf(error) : error.reason();
-            return new SessionProblem(
-                    signIn ? Kind.SIGN_IN_NEEDED : kind,
-                    text,
-                    FailureText.details(error),
-                    error.error(),
-                    kind == Kind.TURN_FAILED);
+            Kind told = signIn ? Kind.SIGN_IN_NEEDED : kind;
+            return new SessionProblem(told, text, FailureText.details(error), error.error(), kind == Kind.TURN_FAILED);
         }
         boolean seeStderr = failure instanceof AgentGoneException || failure instanceof TimedOutException;
         return new SessionProblem(kind, FailureText.of(failure), FailureText.details(failure), Json.ABSENT, seeStderr);

@@ -68,15 +68,14 @@ public final class SettingsWatch {
             SettingsMistake before = mistake;
             boolean blocking = before != null && before.blocking();
             mistake = new SettingsMistake(e.getMessage(), blocking);
-            environment.warnings().accept(e.getMessage() + (blocking ? "" : " The earlier settings hold until then."));
+            environment.warn(e.getMessage() + (blocking ? "" : " The earlier settings hold until then."));
             return;
         }
         for (LocalSession session : live) {
             OpenSession open = session.opened();
             if (open != null) {
-                session.process()
-                        .sideAgents
-                        .renewRules(open.session(), session.plan().cwd());
+                Path cwd = session.plan().cwd();
+                session.process().sideAgents.renewRules(open.session(), cwd);
             }
         }
     }

@@ -137,9 +137,8 @@ public record ChosenAgent(AgentIdentity launch, Transport transport) {
     }
 
     private static ChosenAgent demo(Workbench workbench) {
-        return new ChosenAgent(
-                AgentIdentity.named(DEMO),
-                DemoAgent.inProcess(workbench.folders().demo()));
+        Path store = workbench.folders().demo();
+        return new ChosenAgent(AgentIdentity.named(DEMO), DemoAgent.inProcess(store));
     }
 
     private static ChosenAgent bare(List<String> argv, Path directory, Workbench workbench) {

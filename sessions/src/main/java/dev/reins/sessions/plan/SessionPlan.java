@@ -5,7 +5,7 @@ import dev.reins.agents.TerminalProfile;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.Transport;
-import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
@@ -39,12 +39,12 @@ public record SessionPlan(
 
     /** Whether the agent that has answered can know the saved session. */
     public boolean isWithSameAgent(AgentInfo agent) {
-        return agentMatch == AgentMatch.SAME
-                || (agentMatch == AgentMatch.UNKNOWN
-                        && saved != null
-                        && saved.agentName().equals(agent.name())
-                        && (!agent.name().isEmpty()
-                                || spec.agent().resembles(saved.header().agent())));
+        if (agentMatch != AgentMatch.UNKNOWN || saved == null) {
+            return agentMatch == AgentMatch.SAME;
+        }
+        AgentIdentity earlier = saved.header().agent();
+        return saved.agentName().equals(agent.name())
+                && (!agent.name().isEmpty() || spec.agent().resembles(earlier));
     }
 
     /** Throws a {@link UsageException} if the saved session is with another agent than the one that has answered. */
@@ -63,19 +63,9 @@ public record SessionPlan(
 
     /** A request for a new session that is set up as this one is. */
     public SessionRequest requestAnother() {
-        JournalHeader.TemplateUsed template = spec.template();
-        return new SessionRequest(
-                new AgentRef.Resolved(spec.agent(), transport),
-                new SessionRef.Fresh(),
-                CopyMode.NO,
-                spec.protocol(),
-                template == null ? null : template.id(),
-                cwd,
-                request.directories(),
-                request.options(),
-                request.approve(),
-                request.save(),
-                request.reach());
+        String template = spec.template() == null ? null : spec.template().id();
+        AgentRef agent = new AgentRef.Resolved(spec.agent(), transport);
+        return request.forNew(agent, spec.protocol(), template, cwd, request.options());
     }
 
     /** Whether the agent works on this machine's files. */

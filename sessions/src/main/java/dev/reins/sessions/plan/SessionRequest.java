@@ -29,24 +29,22 @@ public record SessionRequest(
     /** As the {@code template}, turns down the default one. */
     public static final String NO_TEMPLATE = "";
 
-    /** A request that says nothing of rooms or of a remote workspace. */
-    public SessionRequest(
-            @Nullable AgentRef agent,
-            SessionRef session,
-            CopyMode copy,
-            @Nullable Integer protocol,
-            @Nullable String template,
-            @Nullable Path cwd,
-            List<Path> directories,
-            Map<String, String> options,
-            @Nullable String approve,
-            boolean save) {
-        this(agent, session, copy, protocol, template, cwd, directories, options, approve, save, RemoteOptions.DEFAULT);
+    /** A request for a new session, with the directories, the approval mode and the remote options of this one. */
+    public SessionRequest forNew(
+            @Nullable AgentRef who,
+            @Nullable Integer version,
+            @Nullable String templateId,
+            Path workspace,
+            Map<String, String> values) {
+        SessionRef fresh = new SessionRef.Fresh();
+        return new SessionRequest(
+                who, fresh, CopyMode.NO, version, templateId, workspace, directories, values, approve, save, reach);
     }
 
-    /** Options are left behind, since they mean nothing to another agent. */
+    /** Options and a room are left behind, since they mean nothing to another agent. */
     public SessionRequest withAgent(@Nullable AgentRef other) {
-        return new SessionRequest(other, session, copy, null, template, cwd, directories, Map.of(), approve, save);
+        return new SessionRequest(
+                other, session, copy, null, template, cwd, directories, Map.of(), approve, save, RemoteOptions.DEFAULT);
     }
 
     /** Whether it asks for a session with no past. */

@@ -3,10 +3,10 @@ package dev.reins.sessions.side;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.system.Threads;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -113,9 +113,7 @@ public final class WarmConnection<C extends WarmConnection.SideConnection> imple
         Future<T> running = inBackground(() -> job.apply(prepared));
         boolean done = false;
         try {
-            String seconds =
-                    BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
-            T result = await(running, limit.toNanos(), "It timed out after " + seconds + " s.");
+            T result = await(running, limit.toNanos(), "It timed out after " + Words.seconds(limit) + ".");
             done = true;
             return result;
         } finally {
@@ -176,19 +174,15 @@ public final class WarmConnection<C extends WarmConnection.SideConnection> imple
     private synchronized void discard() {
         if (connection != null) {
             stopping.removeIf(CompletableFuture::isDone);
-            stopping.add(CompletableFuture.runAsync(connection::close, WarmConnection::start));
+            stopping.add(CompletableFuture.runAsync(connection::close, Threads.named("reins-side")));
             connection = null;
         }
     }
 
     private static <T> Future<T> inBackground(Callable<T> work) {
         FutureTask<T> task = new FutureTask<>(work);
-        start(task);
+        Threads.daemon("reins-side", task);
         return task;
-    }
-
-    private static void start(Runnable work) {
-        Threads.daemon("reins-side", work);
     }
 
     /** Takes no more jobs, and begins to stop the connection. It returns at once. */

@@ -18,7 +18,6 @@ import dev.reins.store.home.ProcessEnvironment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
@@ -112,8 +111,7 @@ public record Ledgers(Workbench workbench) {
 
     Ledger open(String sessionId, Path workspace) {
         ProcessEnvironment environment = workbench.environment();
-        List<Path> ours = new ArrayList<>(environment.outputs());
-        ours.addAll(List.of(workbench.folders().data(), workbench.folders().cache()));
+        List<Path> ours = environment.ownPaths();
         long maxFileBytes = workbench.settings().snapshots().maxFileBytes();
         var options = new Ledger.LedgerOptions(maxFileBytes, ours, markers(), environment.env(), environment.clock());
         return Ledger.open(workbench.history().snapshots(sessionId), workspace, options, seed(workspace));

@@ -13,6 +13,7 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.remote.RemoteOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +47,8 @@ class ApprovalTest {
                             List.of(),
                             Map.of(),
                             "review",
-                            true))
+                            true,
+                            RemoteOptions.DEFAULT))
                     .spec();
         }
     }

@@ -14,6 +14,7 @@ import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.Sender;
+import dev.reins.store.remote.RemoteOptions;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.nio.file.Files;
@@ -66,7 +67,8 @@ class SessionControllerTest {
                 List.of(),
                 options,
                 null,
-                true);
+                true,
+                RemoteOptions.DEFAULT);
     }
 
     private LocalSession open(SessionRequest request) {

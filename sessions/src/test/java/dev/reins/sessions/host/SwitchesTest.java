@@ -10,6 +10,7 @@ import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.testkit.ScriptedAgent;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,7 +54,8 @@ class SwitchesTest {
                 List.of(),
                 Map.of(),
                 "all",
-                true);
+                true,
+                RemoteOptions.DEFAULT);
 
         fixture.turn(new Planner(fixture.workbench).plan(request), "go");
         assertThat(Path.of(file)).isNotEmptyFile();

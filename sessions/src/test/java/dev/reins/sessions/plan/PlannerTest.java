@@ -11,6 +11,7 @@ import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.remote.RemoteOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,7 +43,17 @@ class PlannerTest {
     private SessionPlan plan(AgentRef agent, SessionRef which, String template, Path cwd) {
         return new Planner(fixture.workbench)
                 .plan(new SessionRequest(
-                        agent, which, CopyMode.NO, null, template, cwd, List.of(), Map.of(), null, true));
+                        agent,
+                        which,
+                        CopyMode.NO,
+                        null,
+                        template,
+                        cwd,
+                        List.of(),
+                        Map.of(),
+                        null,
+                        true,
+                        RemoteOptions.DEFAULT));
     }
 
     private String demoTurn(String template, Path cwd) {
@@ -128,7 +139,8 @@ class PlannerTest {
                         List.of(),
                         flags,
                         null,
-                        false));
+                        false,
+                        RemoteOptions.DEFAULT));
         SessionPlan demo = plan(new AgentRef.Demo(), new SessionRef.Fresh(), null, home);
         LocalSession session = live.add(new SessionPlan(
                 demo.request(),
@@ -169,7 +181,17 @@ class PlannerTest {
 
     private String latestFrom(Path folder, AgentRef agent) {
         SessionRequest request = new SessionRequest(
-                agent, new SessionRef.Latest(), CopyMode.NO, null, null, null, List.of(), Map.of(), null, true);
+                agent,
+                new SessionRef.Latest(),
+                CopyMode.NO,
+                null,
+                null,
+                null,
+                List.of(),
+                Map.of(),
+                null,
+                true,
+                RemoteOptions.DEFAULT);
         ChosenAgent chosen = agent == null ? null : ChosenAgent.of(agent, request.reach(), fixture.workbench);
         return new SessionFinder(fixture.workbench, folder)
                 .find(request, chosen)

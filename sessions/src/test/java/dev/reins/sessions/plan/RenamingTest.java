@@ -10,6 +10,7 @@ import dev.reins.store.history.JournalHeader;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.masking.Masker;
+import dev.reins.store.remote.RemoteOptions;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.editor.SettingsEditor;
 import java.io.IOException;
@@ -85,7 +86,18 @@ class RenamingTest {
     }
 
     private SessionRequest request(AgentRef agent, SessionRef which, String template) {
-        return new SessionRequest(agent, which, CopyMode.NO, null, template, folder, List.of(), Map.of(), null, true);
+        return new SessionRequest(
+                agent,
+                which,
+                CopyMode.NO,
+                null,
+                template,
+                folder,
+                List.of(),
+                Map.of(),
+                null,
+                true,
+                RemoteOptions.DEFAULT);
     }
 
     private String savedSession(String id, String agent, JournalHeader.TemplateUsed template) throws IOException {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,12 @@ public record ProcessEnvironment(
     public Path userHome() {
         String home = env.getOrDefault("HOME", "");
         return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
+    }
+
+    /** The files and folders that Reins itself writes. */
+    public List<Path> ownPaths() {
+        return Stream.concat(outputs.stream(), Stream.of(folders.data(), folders.cache()))
+                .toList();
     }
 
     /** With one more variable for every child. */
