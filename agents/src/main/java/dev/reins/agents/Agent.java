@@ -200,8 +200,8 @@ public final class Agent implements Transport {
      * @throws AcpException if it is unavailable or cannot be installed
      */
     public AgentCommand command() {
-        Machine surroundings = machineWithEnv();
-        AgentCommand command = launch.prepare(available(), surroundings).withEnv(surroundings.added());
+        Machine withVariables = machineWithEnv();
+        AgentCommand command = launch.prepare(available(), withVariables).withEnv(withVariables.added());
         return directory == null ? command : command.withCwd(directory);
     }
 

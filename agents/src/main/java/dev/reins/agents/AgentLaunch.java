@@ -1,8 +1,8 @@
 package dev.reins.agents;
 
-import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.Distribution;
+import dev.reins.agents.registry.InstallManifest;
 import dev.reins.agents.registry.PackageRunner;
 import dev.reins.client.transport.AgentCommand;
 import java.nio.file.Path;

@@ -1,14 +1,14 @@
 package dev.reins.agents;
 
-import dev.reins.agents.install.AgentFolder;
-import dev.reins.agents.install.ArchiveInstall;
-import dev.reins.agents.install.InstallManifest;
-import dev.reins.agents.install.NpmInstall;
 import dev.reins.agents.machine.CacheFiles;
 import dev.reins.agents.machine.FailureCauses;
 import dev.reins.agents.machine.Machine;
+import dev.reins.agents.registry.AgentFolder;
+import dev.reins.agents.registry.ArchiveInstall;
 import dev.reins.agents.registry.Distribution;
+import dev.reins.agents.registry.InstallManifest;
 import dev.reins.agents.registry.JsonCache;
+import dev.reins.agents.registry.NpmInstall;
 import dev.reins.agents.web.DownloadUrls;
 import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.failure.AcpException;

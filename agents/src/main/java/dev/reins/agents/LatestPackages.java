@@ -1,9 +1,9 @@
 package dev.reins.agents;
 
-import dev.reins.agents.install.InstallManifest;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.registry.CachedLookup;
 import dev.reins.agents.registry.Distribution;
+import dev.reins.agents.registry.InstallManifest;
 import dev.reins.agents.registry.JsonCache;
 import dev.reins.agents.registry.PackageRunner;
 import dev.reins.agents.registry.ReleaseFeed.NpmFeed;

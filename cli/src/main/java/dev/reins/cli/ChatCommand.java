@@ -1,9 +1,9 @@
 package dev.reins.cli;
 
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.changes.WorktreeFlag;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
@@ -12,7 +12,7 @@ import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
-import dev.reins.server.share.SharedSession;
+import dev.reins.server.SharedSession;
 import dev.reins.sessions.share.Share;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;

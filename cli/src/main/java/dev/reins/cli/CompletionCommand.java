@@ -1,6 +1,6 @@
 package dev.reins.cli;
 
-import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;

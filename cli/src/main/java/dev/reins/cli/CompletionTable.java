@@ -1,8 +1,8 @@
 package dev.reins.cli;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.sessions.plan.AgentProcessSpec;

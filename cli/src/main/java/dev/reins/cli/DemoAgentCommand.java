@@ -1,9 +1,9 @@
 package dev.reins.cli;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.testkit.demo.DemoAgent;

@@ -2,8 +2,8 @@ package dev.reins.cli;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.client.conventions.ReinsVersion;
 import java.time.LocalDate;

@@ -3,7 +3,7 @@ package dev.reins.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Subcommand;
 import java.io.IOException;
 import java.io.InputStream;

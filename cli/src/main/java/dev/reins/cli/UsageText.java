@@ -1,7 +1,7 @@
 package dev.reins.cli;
 
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Subcommand;
 import java.util.List;
 import java.util.Set;

@@ -5,7 +5,7 @@ import static dev.reins.cli.ManualPages.found;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.cli.ManualPages.Block;
-import dev.reins.cli.arguments.Arguments;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;

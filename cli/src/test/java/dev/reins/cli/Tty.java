@@ -50,7 +50,7 @@ final class Tty implements AutoCloseable {
     static final String LEFT = "\033[D";
     static final String BACKSPACE = "\177";
 
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
     private static final String FRAME_START = "\033[?2026h";
     private static final String FRAME_END = "\033[?2026l";
 
@@ -144,7 +144,7 @@ final class Tty implements AutoCloseable {
 
     /** The condition is tried after each piece of output, and has to be about the terminal. A failure shows the screen. */
     synchronized Tty until(String what, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         try {
             while (!condition.getAsBoolean()) {
                 if (deadline - System.nanoTime() <= 0 || report("exit") != null) {
@@ -258,7 +258,7 @@ final class Tty implements AutoCloseable {
         running.forEach(ProcessHandle::destroy);
         try {
             if (report("exit") == null && !"stopped".equals(report("state"))) {
-                await().atMost(PATIENCE).pollInterval(Duration.ofMillis(10)).until(() -> report("exit") != null);
+                await().atMost(TIME_LIMIT).pollInterval(Duration.ofMillis(10)).until(() -> report("exit") != null);
             }
         } finally {
             running.forEach(ProcessHandle::destroyForcibly);

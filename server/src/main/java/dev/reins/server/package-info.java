@@ -1,4 +1,4 @@
-/** The hub: one web server, behind one gate, that serves an agent to peers. */
+/** The servers: the hub, which serves an agent to peers, and the one through which another face shares a live session. */
 @NullMarked
 package dev.reins.server;
 

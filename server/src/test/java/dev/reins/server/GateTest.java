@@ -148,7 +148,7 @@ class GateTest {
     @Test
     void aTokenIsMadeOnceAndKeptPrivate() throws IOException {
         fixture.env.put("REINS_TOKEN", "");
-        Path file = Path.of(Token.of(fixture.surroundings()).toString());
+        Path file = Path.of(Token.of(fixture.environment()).toString());
         String token = Files.readString(file).strip();
         assertThat(token).hasSizeGreaterThan(40);
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
@@ -161,7 +161,7 @@ class GateTest {
         assertThat(fixture.workbench.masker().text(token)).isEqualTo(Masker.MASK);
 
         Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
-        assertThatThrownBy(() -> Token.of(fixture.surroundings())).hasMessageContaining("Other users");
+        assertThatThrownBy(() -> Token.of(fixture.environment())).hasMessageContaining("Other users");
     }
 
     @Test

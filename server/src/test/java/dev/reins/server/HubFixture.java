@@ -88,7 +88,7 @@ final class HubFixture implements AutoCloseable {
     }
 
     void serve(Transport agent) {
-        workbench = new Workbench(surroundings());
+        workbench = new Workbench(environment());
         request = new SessionRequest(
                 new AgentRef.Resolved(new AgentIdentity(null, List.of("scripted"), workspace.toString()), agent),
                 new SessionRef.Fresh(),
@@ -118,7 +118,7 @@ final class HubFixture implements AutoCloseable {
         Files.writeString(Files.createDirectories(home).resolve("config.json"), settings);
     }
 
-    ProcessEnvironment surroundings() {
+    ProcessEnvironment environment() {
         env.put("REINS_HOME", home.toString());
         return new ProcessEnvironment(
                 Folders.of(env, home),

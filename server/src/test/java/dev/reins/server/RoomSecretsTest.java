@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.Turn;
 import dev.reins.client.json.Json;
-import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;

@@ -10,7 +10,6 @@ import dev.reins.client.model.Activity;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Prompt;
-import dev.reins.server.share.SharedSession;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
@@ -59,7 +58,7 @@ class SharedSessionTest {
     @BeforeEach
     void prepare(@TempDir Path folder) {
         fixture = new HubFixture(folder);
-        workbench = new Workbench(fixture.surroundings());
+        workbench = new Workbench(fixture.environment());
         sessions = new SessionHost(workbench, Face.CHAT, builder -> builder);
         AgentRef demo = new AgentRef.Resolved(AgentIdentity.named("demo"), DemoAgent.inProcess(folder.resolve("demo")));
         plan = new Planner(workbench)

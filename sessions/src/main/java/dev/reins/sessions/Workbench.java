@@ -2,12 +2,12 @@ package dev.reins.sessions;
 
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.store.history.History;
+import dev.reins.store.history.LastChoices;
 import dev.reins.store.history.SessionRenames;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
-import dev.reins.store.recent.LastChoices;
 import dev.reins.store.search.Search;
 import dev.reins.store.secrets.Secrets;
 import dev.reins.store.settings.Renaming;

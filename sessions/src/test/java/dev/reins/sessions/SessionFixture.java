@@ -68,7 +68,7 @@ public final class SessionFixture {
         history = workbench.history();
     }
 
-    public static SessionRequest wish(AgentRef agent, SessionRef session, CopyMode copy) {
+    public static SessionRequest request(AgentRef agent, SessionRef session, CopyMode copy) {
         return new SessionRequest(
                 agent, session, copy, null, null, null, List.of(), Map.of(), null, true, RemoteOptions.DEFAULT);
     }
@@ -85,7 +85,7 @@ public final class SessionFixture {
         return plan(null, CopyMode.NO, AgentMatch.OTHER, script);
     }
 
-    public SessionPlan plan(SavedSession from, CopyMode copy, AgentMatch kinship, Script script) {
+    public SessionPlan plan(SavedSession from, CopyMode copy, AgentMatch match, Script script) {
         AgentProcessSpec spec = new AgentProcessSpec(
                 AgentIdentity.named("test"),
                 null,
@@ -100,13 +100,13 @@ public final class SessionFixture {
                 null);
         SessionRef which = from == null ? new SessionRef.Fresh() : new SessionRef.ById(from.id());
         return new SessionPlan(
-                wish(null, which, copy),
+                request(null, which, copy),
                 spec,
                 ScriptedAgent.playing(script),
                 home,
                 List.of(),
                 from,
-                kinship,
+                match,
                 Map.of(),
                 Set.of(),
                 List.of());

@@ -66,8 +66,8 @@ final class PtyKeyboard {
     void awaitNextLine(BooleanSupplier stop) {
         while (!program.hasEnded() && !stop.getAsBoolean()) {
             boolean moved = !pty.isSending() && !screen.isHidden();
-            Duration patience = moved ? program.profile.quiet() : LONGEST_ECHO;
-            if ((moved && program.endsWithPrompt()) || program.isQuietFor(patience)) {
+            Duration limit = moved ? program.profile.quiet() : LONGEST_ECHO;
+            if ((moved && program.endsWithPrompt()) || program.isQuietFor(limit)) {
                 program.dropLine();
                 return;
             }

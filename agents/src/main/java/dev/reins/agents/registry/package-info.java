@@ -1,4 +1,4 @@
-/** What is published about agents: the registry and the latest versions, read as untrusted text and kept in a cache. */
+/** What is published about agents, read as untrusted text and kept in a cache, and the installed files of those agents. */
 @NullMarked
 package dev.reins.agents.registry;
 

@@ -113,10 +113,10 @@ public final class Auditor {
     }
 
     /** A write outside the workspace, for one, fails before there is anything to decide. */
-    private void addFailure(JournalPosition position, @Nullable Json deed, Json error) {
-        if (deed != null && error.hasValue()) {
-            String path = deed.get("path").string();
-            String action = path != null ? "Write " + path : "Run " + commandOf(deed);
+    private void addFailure(JournalPosition position, @Nullable Json params, Json error) {
+        if (params != null && error.hasValue()) {
+            String path = params.get("path").string();
+            String action = path != null ? "Write " + path : "Run " + commandOf(params);
             add(position, AuditEntryType.ERROR, action, error.get("message").string());
         }
     }

@@ -2,7 +2,7 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;

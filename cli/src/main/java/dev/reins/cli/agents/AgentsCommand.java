@@ -1,9 +1,9 @@
 package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.client.failure.AcpException;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;

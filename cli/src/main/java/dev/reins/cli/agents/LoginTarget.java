@@ -3,8 +3,8 @@ package dev.reins.cli.agents;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
 import dev.reins.cli.command.SessionFlags;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.automation.TaskResult;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.StopReasonText;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;

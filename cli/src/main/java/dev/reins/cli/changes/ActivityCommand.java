@@ -1,9 +1,9 @@
 package dev.reins.cli.changes;
 
 import dev.reins.automation.audit.AuditEntry;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;

@@ -2,8 +2,8 @@ package dev.reins.cli.changes;
 
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Ledger;
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.system.PrivateFiles;

@@ -1,7 +1,7 @@
 package dev.reins.cli.changes;
 
 import dev.reins.changes.Ledger;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.console.LogLevel;

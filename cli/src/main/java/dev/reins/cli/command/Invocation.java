@@ -1,7 +1,5 @@
 package dev.reins.cli.command;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.sessions.Workbench;

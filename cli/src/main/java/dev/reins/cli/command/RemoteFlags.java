@@ -1,7 +1,5 @@
 package dev.reins.cli.command;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.remote.RemoteUrl;

@@ -1,7 +1,5 @@
 package dev.reins.cli.command;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.system.PrivateFiles;

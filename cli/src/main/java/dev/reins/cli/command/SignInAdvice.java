@@ -1,7 +1,5 @@
 package dev.reins.cli.command;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.store.history.AgentIdentity;

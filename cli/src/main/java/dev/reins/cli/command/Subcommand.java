@@ -1,6 +1,5 @@
 package dev.reins.cli.command;
 
-import dev.reins.cli.arguments.Flag;
 import dev.reins.store.input.UsageException;
 import java.util.List;
 

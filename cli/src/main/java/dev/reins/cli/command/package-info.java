@@ -1,4 +1,4 @@
-/** What every subcommand is, and what it is given. */
+/** What every subcommand is and is given: the table of flags, their parsing, and the wording of mistakes. */
 @NullMarked
 package dev.reins.cli.command;
 

@@ -2,10 +2,10 @@ package dev.reins.cli.diagnostics;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.agents.DownloadBar;
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.SignInAdvice;

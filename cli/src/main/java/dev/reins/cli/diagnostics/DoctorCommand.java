@@ -3,9 +3,9 @@ package dev.reins.cli.diagnostics;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
 import dev.reins.cli.command.Subcommand;

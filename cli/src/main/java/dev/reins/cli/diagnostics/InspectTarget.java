@@ -1,7 +1,7 @@
 package dev.reins.cli.diagnostics;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
 import dev.reins.cli.command.SessionFlags;

@@ -3,8 +3,8 @@ package dev.reins.cli.diagnostics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
 import dev.reins.client.conventions.FrameKind;

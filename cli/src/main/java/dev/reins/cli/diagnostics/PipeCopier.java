@@ -1,7 +1,7 @@
 package dev.reins.cli.diagnostics;
 
 import dev.reins.client.system.Threads;
-import dev.reins.diagnostics.tap.PipeRecorder;
+import dev.reins.diagnostics.trace.PipeRecorder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -34,9 +34,9 @@ final class PipeCopier {
     }
 
     static PipeCopier start(InputStream from, OutputStream to, PipeRecorder.AgentPipe pipe, PipeRecorder tap) {
-        PipeCopier pump = new PipeCopier(from, to, pipe, tap);
-        Threads.daemon("reins-pump", pump::run);
-        return pump;
+        PipeCopier copier = new PipeCopier(from, to, pipe, tap);
+        Threads.daemon("reins-copier", copier::run);
+        return copier;
     }
 
     private void run() {

@@ -2,10 +2,10 @@ package dev.reins.cli.diagnostics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
@@ -15,7 +15,7 @@ import dev.reins.client.model.Traffic;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.diagnostics.diagram.DiagramPage;
 import dev.reins.diagnostics.frames.FrameDescriber;
-import dev.reins.diagnostics.redaction.Redactor;
+import dev.reins.diagnostics.trace.Redactor;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.store.journal.Trace;

@@ -1,11 +1,11 @@
 package dev.reins.cli.run;
 
 import dev.reins.cli.agents.DownloadBar;
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.changes.WorktreeFlag;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;

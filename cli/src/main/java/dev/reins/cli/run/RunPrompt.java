@@ -1,7 +1,7 @@
 package dev.reins.cli.run;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Content;

@@ -1,7 +1,7 @@
 package dev.reins.cli.serve;
 
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.CommandSpec;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;

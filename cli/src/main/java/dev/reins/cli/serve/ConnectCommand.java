@@ -1,8 +1,8 @@
 package dev.reins.cli.serve;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
 import dev.reins.cli.command.Signals;

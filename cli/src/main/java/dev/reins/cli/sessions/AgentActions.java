@@ -3,8 +3,8 @@ package dev.reins.cli.sessions;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.cli.agents.DownloadBar;
-import dev.reins.cli.arguments.Flag;
 import dev.reins.cli.command.ExitCode;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.SignInAdvice;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.TimeText;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.console.Console;

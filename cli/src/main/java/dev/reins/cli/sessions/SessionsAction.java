@@ -1,7 +1,7 @@
 package dev.reins.cli.sessions;
 
-import dev.reins.cli.arguments.Arguments;
-import dev.reins.cli.arguments.Flag;
+import dev.reins.cli.command.Arguments;
+import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.store.input.UsageException;
 import java.util.EnumSet;

@@ -275,8 +275,8 @@ final class HttpChannel implements Transport.Channel {
             Duration silence = main.silence();
             boolean overdue = !main.heartbeat().isZero()
                     && silence.compareTo(beat.multipliedBy(ServerEndpoint.SILENCES_BEFORE_LOST)) > 0;
-            Duration patience = server.keepAlive.multipliedBy(ServerEndpoint.SILENCES_BEFORE_LOST - 1L);
-            if (overdue || (silence.compareTo(beat.plus(beat.dividedBy(2))) > 0 && !answers("OPTIONS", patience))) {
+            Duration probeLimit = server.keepAlive.multipliedBy(ServerEndpoint.SILENCES_BEFORE_LOST - 1L);
+            if (overdue || (silence.compareTo(beat.plus(beat.dividedBy(2))) > 0 && !answers("OPTIONS", probeLimit))) {
                 end(server.silent(), true);
             }
         }

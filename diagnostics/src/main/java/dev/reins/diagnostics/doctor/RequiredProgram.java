@@ -18,7 +18,7 @@ enum RequiredProgram {
     UV("uv", "uv", 0, "Only agents written in Python need it. Install it as https://docs.astral.sh/uv says."),
     GIT("git", "git", 0, "Diffs, undo, worktrees and batches need it. Install it with your system's package manager.");
 
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(10);
 
     private final String label;
     private final String program;
@@ -51,7 +51,7 @@ enum RequiredProgram {
     /** Empty if it fails or hangs. */
     private String askForVersion() throws IOException {
         try {
-            var result = Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", PATIENCE);
+            var result = Subprocess.run(Subprocess.builder(List.of(program, "--version")), "", TIME_LIMIT);
             return result.status() == 0 ? result.text() : "";
         } catch (Subprocess.TimeLimitException | InterruptedIOException e) {
             return "";

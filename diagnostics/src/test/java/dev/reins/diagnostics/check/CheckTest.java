@@ -80,9 +80,9 @@ class CheckTest {
     @TempDir
     Path folder;
 
-    private static ProtocolCheck check(Transport agent, int protocol, CheckTimeouts patience) {
+    private static ProtocolCheck check(Transport agent, int protocol, CheckTimeouts timeouts) {
         return new ProtocolCheck(
-                new ProtocolCheck.CheckOptions(agent, protocol, false, null, patience),
+                new ProtocolCheck.CheckOptions(agent, protocol, false, null, timeouts),
                 new Recorder() {},
                 Clock.systemUTC(),
                 new Masker(Map.of("API_KEY", "hunter2hunter2")));
@@ -153,15 +153,15 @@ class CheckTest {
                             .allMatch(row -> row.result() == CheckReport.CheckResult.HOLDS)));
             for (Fault fault : EnumSet.complementOf(EnumSet.of(Fault.LATE_CONTENT))) {
                 List<String> expected = brokenBy(fault, protocol);
-                CheckTimeouts patience = new CheckTimeouts(
+                CheckTimeouts timeouts = new CheckTimeouts(
                         AMPLE,
                         AMPLE,
                         fault == Fault.ENDLESS_TURN ? SHORT : AMPLE,
                         fault == Fault.IGNORES_CANCEL || fault == Fault.IGNORES_UNKNOWN_METHOD ? SHORT : AMPLE);
                 Future<CheckReport> report =
-                        start(check(faulty(folder.resolve(mark + fault), fault), protocol, patience));
+                        start(check(faulty(folder.resolve(mark + fault), fault), protocol, timeouts));
                 tests.add(dynamicTest(mark + fault, () -> {
-                    if (patience.equals(CheckTimeouts.of(AMPLE))) {
+                    if (timeouts.equals(CheckTimeouts.of(AMPLE))) {
                         assertThat(broken(report.get())).containsExactlyInAnyOrderElementsOf(expected);
                     } else {
                         // On a busy machine a short wait may also run out where nothing is wrong.

@@ -16,7 +16,7 @@ final class UnknownSessions {
     private final AcpClient client;
     private final Session session;
 
-    /** The room's session and its subagents, and the sessions that Reins opens for errands of its own. */
+    /** The room's session and its subagents, and the sessions that Reins opens for tasks of its own. */
     private final Set<String> named = new HashSet<>();
 
     UnknownSessions(AcpClient client, Session session) {

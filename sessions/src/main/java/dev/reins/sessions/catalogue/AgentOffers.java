@@ -25,7 +25,7 @@ public final class AgentOffers {
     private final Masker masker;
     private final Map<String, InstallState> installs = new ConcurrentHashMap<>();
 
-    /** {@code agencies} makes a new one under the settings of the moment, since each tells one listener of its downloads. */
+    /** {@code catalogues} makes a new one under the settings of the moment, since each tells one listener of its downloads. */
     public AgentOffers(Supplier<AgentCatalogue> catalogues, Masker masker) {
         this.catalogues = catalogues;
         this.masker = masker;

@@ -24,16 +24,16 @@ final class WorkspaceFiles {
     /** In git's order, which leaves little to sort. */
     private final Set<String> files = new LinkedHashSet<>();
 
-    private WorkspaceFiles(Path workspace, Duration patience) {
+    private WorkspaceFiles(Path workspace, Duration limit) {
         this.workspace = workspace;
-        this.deadline = System.nanoTime() + patience.toNanos();
+        this.deadline = System.nanoTime() + limit.toNanos();
     }
 
     /** Relative paths with forward slashes. Git has this much time, and the walk that replaces it half as much. */
-    static Set<String> of(Path workspace, Duration patience) {
-        WorkspaceFiles listing = new WorkspaceFiles(workspace, patience);
+    static Set<String> of(Path workspace, Duration limit) {
+        WorkspaceFiles listing = new WorkspaceFiles(workspace, limit);
         listing.askGit("");
-        return listing.files.isEmpty() ? walk(workspace, patience.dividedBy(2)) : listing.files;
+        return listing.files.isEmpty() ? walk(workspace, limit.dividedBy(2)) : listing.files;
     }
 
     /** Goes on into submodules and other repositories, of which git lists only the folder. */
@@ -69,8 +69,8 @@ final class WorkspaceFiles {
     }
 
     /** Breadth first, so that a limit costs the deepest files. It enters no link. */
-    static Set<String> walk(Path workspace, Duration patience) {
-        WorkspaceFiles listing = new WorkspaceFiles(workspace, patience);
+    static Set<String> walk(Path workspace, Duration limit) {
+        WorkspaceFiles listing = new WorkspaceFiles(workspace, limit);
         Queue<Path> folders = new ArrayDeque<>(List.of(workspace));
         while (!folders.isEmpty() && listing.hasRoom()) {
             try (DirectoryStream<Path> children = Files.newDirectoryStream(folders.remove())) {

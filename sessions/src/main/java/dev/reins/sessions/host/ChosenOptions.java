@@ -10,7 +10,7 @@ import dev.reins.client.model.LostOption;
 import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.plan.SessionPlan;
-import dev.reins.store.recent.LastChoices;
+import dev.reins.store.history.LastChoices;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -9,13 +9,8 @@ import dev.reins.client.Policy;
 import dev.reins.client.Session;
 import dev.reins.client.Subscription;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.AgentErrorException;
-import dev.reins.client.failure.AgentGoneException;
-import dev.reins.client.failure.NotSupportedException;
-import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
-import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
@@ -30,11 +25,11 @@ import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.history.History;
+import dev.reins.store.history.LastChoices;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.recent.LastChoices;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,6 +37,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -56,14 +52,14 @@ public final class LocalSession implements SessionController {
     static final String OWNER_ONLY =
             "Only the chat or the room that opened this session can start its agent or sign in.";
 
-    private static final Duration OPENER_GRACE = Duration.ofSeconds(2);
-
     final Workbench workbench;
     final Face face;
     private final PromptController prompts = new PromptController(this);
     /** Completes when it has been closed and saved. */
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
+    final SessionStarter starter;
+    volatile @Nullable SessionProblem problem;
     private final SessionHost host;
     private final String key;
     final SessionListeners listeners = new SessionListeners();
@@ -75,20 +71,13 @@ public final class LocalSession implements SessionController {
     private volatile AgentProcess process;
     private volatile @Nullable OpenSession open;
     private volatile @Nullable ChosenOptions options;
-    private volatile @Nullable SessionProblem problem;
+
     private volatile Instant since = Instant.now();
     private volatile Instant usedAt;
-    private boolean starting;
-    /** The thread of the latest start, and whether that has been given up for a fresh one. */
-    private @Nullable Thread opener;
-
-    private boolean superseded;
-    private String lossReason = "The agent has gone.";
-    /** The agent runs, and has said that it no longer has the session. */
-    private boolean forgotten;
 
     LocalSession(SessionHost host, String key, Face face, SessionPlan plan, AgentProcess process) {
         this.host = host;
+        this.starter = new SessionStarter(this, host);
         this.workbench = host.workbench();
         this.key = key;
         this.face = face;
@@ -145,14 +134,7 @@ public final class LocalSession implements SessionController {
     }
 
     synchronized Phase phase() {
-        if (starting) {
-            return Phase.STARTING;
-        } else if (open == null) {
-            return Phase.FAILED;
-        } else if (forgotten || !session().isAttached()) {
-            return Phase.LOST;
-        }
-        return process.client().state() == ClientState.INITIALIZING ? Phase.RECONNECTING : Phase.OPEN;
+        return starter.phase();
     }
 
     @Override
@@ -175,7 +157,7 @@ public final class LocalSession implements SessionController {
                     agent,
                     session != null && phase.isOpen() ? session.activity() : Activity.IDLE,
                     session == null ? null : session.room().orElse(null),
-                    starting || signIn != null || prompts.pending.isAnyUnderWay(),
+                    phase == Phase.STARTING || signIn != null || prompts.pending.isAnyUnderWay(),
                     now != null && now.checkpoints() != null,
                     session == null ? plan.spec().approve() : AgentProcessSpec.nameOf(session.permissions()),
                     prompts.pending.waiting(),
@@ -228,115 +210,26 @@ public final class LocalSession implements SessionController {
     @Override
     public synchronized void start() {
         if (!phase().isOpen()) {
-            begin(false);
+            starter.begin(false);
         }
     }
 
     @Override
     public void restart() {
-        begin(true);
+        starter.begin(true);
     }
 
-    synchronized void begin(boolean afresh) {
-        requireOwnAgent();
-        if (starting && afresh && opener != null) {
-            superseded = true;
-            opener.interrupt();
-        } else if (!starting && !isClosed()) {
-            boolean replace = afresh || forgotten;
-            starting = true;
-            problem = null;
-            since = Instant.now();
-            prompts.pending.mark(Submission.State.HELD, Submission.State.QUEUED);
-            opener = Threads.daemon("reins-open", () -> bringUp(replace));
-        }
+    /** Needs the lock. */
+    void startBegan() {
+        problem = null;
+        since = Instant.now();
+        prompts.pending.mark(Submission.State.HELD, Submission.State.QUEUED);
     }
 
     void requireOwnAgent() {
         if (face == Face.ROOM) {
             throw new UsageException(OWNER_ONLY);
         }
-    }
-
-    /** Opens or resumes the session and sets its options. Only then do the prompts that have waited go out. */
-    private void bringUp(boolean afresh) {
-        changed();
-        boolean attached = false;
-        boolean inForce = false;
-        try {
-            if (open == null) {
-                if (afresh) {
-                    host.replan(this);
-                }
-                openFirst();
-            } else if (afresh || !session().isAttached()) {
-                resume(afresh);
-                listeners.tell(Listener::resumed);
-            }
-            attached = true;
-            enforceOptions();
-            inForce = true;
-        } catch (RuntimeException e) {
-            if (Thread.interrupted()) {
-                // It was closed or superseded, which the user knows.
-            } else if (attached && !(e instanceof AgentGoneException)) {
-                prompts.reportHeld(e, 1);
-            } else {
-                report(SessionProblem.of(SessionProblem.Kind.START, e));
-            }
-        } finally {
-            started(attached, inForce);
-        }
-    }
-
-    private void resume(boolean afresh) {
-        Session session = session();
-        try {
-            process.resume(session, afresh);
-        } catch (AgentErrorException | NotSupportedException refusal) {
-            if (process.client().state() == ClientState.DISCONNECTED
-                    || !SessionOpener.mayStartOver(refusal, open().briefingOf, session.state())) {
-                throw refusal;
-            }
-            String old = session.id();
-            session.startOver();
-            session.addRecord(SavedSession.NEW_AGENT_ID, Json.object("from", old, "to", session.id()));
-        }
-    }
-
-    private void started(boolean attached, boolean optionsInForce) {
-        Thread.interrupted();
-        synchronized (this) {
-            starting = false;
-            forgotten &= !attached;
-            if (superseded) {
-                superseded = false;
-                begin(true);
-                return;
-            }
-            prompts.started(phase().isOpen() && !isClosed(), optionsInForce);
-        }
-        if (optionsInForce && face.hasPerson()) {
-            reportLoss(null);
-        }
-        prompts.save(false);
-        changed();
-    }
-
-    /** An agent that goes during a start is told of at its end, unless the start has failed by that. */
-    private void reportLoss(@Nullable String reason) {
-        SessionProblem lost;
-        synchronized (this) {
-            lossReason = requireNonNullElse(reason, lossReason);
-            if (phase() != Phase.LOST
-                    || hasProblem(SessionProblem.Kind.AGENT_LOST)
-                    || hasProblem(SessionProblem.Kind.START)) {
-                return;
-            }
-            lost = SessionProblem.lost(lossReason);
-            problem = lost;
-        }
-        report(lost);
     }
 
     /** Needs the host's lock. */
@@ -349,17 +242,10 @@ public final class LocalSession implements SessionController {
 
     /** Opens the session on the calling thread, and throws what keeps it from that. Its options are not set yet. */
     public OpenSession openNow() {
-        synchronized (this) {
-            starting = true;
-        }
-        try {
-            return openFirst();
-        } finally {
-            started(true, true);
-        }
+        return starter.openOnThisThread();
     }
 
-    private OpenSession openFirst() {
+    OpenSession openFirst() {
         OpenSession opened = host.openOnAgent(this);
         Session session = opened.session();
         ChosenOptions chosen = new ChosenOptions(session, plan, opened.handedOver, workbench::warn);
@@ -407,7 +293,7 @@ public final class LocalSession implements SessionController {
             usedAt = since;
             clearProblem();
         } else if (event instanceof Event.Disconnected gone) {
-            reportLoss(gone.reason());
+            starter.agentLost(gone.reason());
         }
         if (event instanceof Event.QueueChanged || event instanceof Event.ActivityChanged) {
             prompts.save(false);
@@ -427,7 +313,7 @@ public final class LocalSession implements SessionController {
         }
     }
 
-    private boolean hasProblem(SessionProblem.Kind kind) {
+    boolean hasProblem(SessionProblem.Kind kind) {
         SessionProblem last = problem;
         return last != null && last.kind() == kind;
     }
@@ -437,13 +323,6 @@ public final class LocalSession implements SessionController {
         if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
             requireNonNull(options).waive();
         }
-    }
-
-    void agentForgot() {
-        synchronized (this) {
-            forgotten = true;
-        }
-        report(SessionProblem.lost("The agent no longer has this session."));
     }
 
     void report(SessionProblem latest) {
@@ -491,39 +370,23 @@ public final class LocalSession implements SessionController {
         Session session = session();
         ChosenOptions chosen = requireNonNull(options);
         boolean byOwner = sender == Sender.OWNER && face.hasPerson();
-        return chosen.choose(option, value, byOwner)
-                .thenAcceptAsync(
-                        set -> {
-                            if (!set && chosen.isPlanned(option)) {
-                                awaitResumption();
-                                if (chosen.isPlanned(option)) {
-                                    throw new AcpException(option + " is not set to " + value
-                                            + " yet. No prompt goes out until it is.");
-                                }
-                            }
-                            if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
-                                problem = null;
-                                changed();
-                            }
-                            if (byOwner) {
-                                new LastChoices(workbench.environment())
-                                        .save(plan.agentName(process.agent()), session.options());
-                            }
-                        },
-                        Threads.named("reins-option"));
-    }
-
-    /** The agent has turned out not to have the session. */
-    private void awaitResumption() {
-        Thread running;
-        synchronized (this) {
-            forgotten |= phase() == Phase.OPEN && session().activity() == Activity.IDLE;
-            start();
-            running = opener;
-        }
-        if (running != null) {
-            Threads.join(running, Threads.FOREVER);
-        }
+        Consumer<Boolean> finish = set -> {
+            if (!set && chosen.isPlanned(option)) {
+                starter.resumeAndWait();
+                if (chosen.isPlanned(option)) {
+                    throw new AcpException(
+                            option + " is not set to " + value + " yet. No prompt goes out until it is.");
+                }
+            }
+            if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
+                problem = null;
+                changed();
+            }
+            if (byOwner) {
+                new LastChoices(workbench.environment()).save(plan.agentName(process.agent()), session.options());
+            }
+        };
+        return chosen.choose(option, value, byOwner).thenAcceptAsync(finish, Threads.named("reins-option"));
     }
 
     @Override
@@ -586,21 +449,16 @@ public final class LocalSession implements SessionController {
         return closed.isDone();
     }
 
-    /** Ends all but the session itself, which it gives if that was opened. A start is given up, and frees the journal. */
+    /** Ends all but the session itself, which it gives if that was opened.  */
     @Nullable
     OpenSession detach() {
-        Thread unfinished;
         synchronized (this) {
             closed.complete(true);
-            unfinished = starting ? opener : null;
         }
         prompts.save(true);
         subscriptions.forEach(Subscription::close);
         listeners.clear();
-        if (unfinished != null) {
-            unfinished.interrupt();
-            Threads.join(unfinished, OPENER_GRACE);
-        }
+        starter.abandon();
         return open;
     }
 }

@@ -32,7 +32,7 @@ record SessionSignIn(LocalSession owner) implements SessionController.SignInComm
     private void ended(@Nullable RuntimeException failure) {
         if (failure == null) {
             owner.listeners.tell(SessionController.Listener::signedIn);
-            owner.begin(false);
+            owner.starter.begin(false);
         } else if (!(failure instanceof CancellationException)) {
             owner.report(SessionProblem.of(SessionProblem.Kind.SIGN_IN_FAILED, failure));
         }

@@ -100,7 +100,7 @@ record TurnFollower(LocalSession owner, PromptController prompts) {
             synchronized (owner) {
                 prompts.pending.holdAgainIfRefused(prompt);
             }
-            owner.agentForgot();
+            owner.starter.agentForgot();
         }
         return false;
     }

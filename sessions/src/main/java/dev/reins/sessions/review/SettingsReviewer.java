@@ -50,11 +50,11 @@ public final class SettingsReviewer implements Reviewer, AutoCloseable {
      *
      * @throws AcpException if it cannot be started or does not answer
      */
-    public static List<String> toolsOf(McpServer server, Duration patience, Workbench workbench)
+    public static List<String> toolsOf(McpServer server, Duration limit, Workbench workbench)
             throws InterruptedException {
         try (var warm = new WarmConnection<>(
                 () -> new McpConnection(server, workbench.environment().addedEnv()))) {
-            return warm.use(patience, McpConnection::tools);
+            return warm.use(limit, McpConnection::tools);
         }
     }
 

@@ -94,7 +94,7 @@ public final class WarmConnection<C extends WarmConnection.SideConnection> imple
     /** A start that is too slow for one job goes on, for the next. */
     private C awaitReady(Duration limit) throws InterruptedException {
         Future<C> awaited;
-        long patience;
+        long nanos;
         synchronized (this) {
             if (closed) {
                 throw new AcpException("It has been stopped.");
@@ -104,9 +104,9 @@ public final class WarmConnection<C extends WarmConnection.SideConnection> imple
                 discard();
                 awaited = prepare();
             }
-            patience = Math.max(limit.toNanos(), began + START.toNanos() - System.nanoTime());
+            nanos = Math.max(limit.toNanos(), began + START.toNanos() - System.nanoTime());
         }
-        return await(awaited, patience, "It is still starting.");
+        return await(awaited, nanos, "It is still starting.");
     }
 
     private <T> T perform(C prepared, Duration limit, Function<C, T> job) throws InterruptedException {

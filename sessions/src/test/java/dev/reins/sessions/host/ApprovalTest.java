@@ -89,7 +89,7 @@ class ApprovalTest {
     void anErrandNeedsNoReviewer() {
         try (PlannedSession planned = new PlannedSession(home, "'permissions': {'mode': 'review'}", false)) {
             SessionPlan plan = new Planner(planned.fixture.workbench)
-                    .planAgentCall(SessionFixture.wish(new AgentRef.Demo(), new SessionRef.Fresh(), CopyMode.NO));
+                    .planAgentCall(SessionFixture.request(new AgentRef.Demo(), new SessionRef.Fresh(), CopyMode.NO));
 
             assertThat(planned.live.add(plan).process().connect().name()).isNotEmpty();
         }

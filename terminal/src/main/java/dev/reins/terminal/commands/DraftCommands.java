@@ -4,10 +4,10 @@ import static dev.reins.terminal.chat.LocalCommand.command;
 
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Submission;
+import dev.reins.store.history.PromptHistory;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.input.UsageException;
-import dev.reins.store.recent.PromptHistory;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.PromptDraft;

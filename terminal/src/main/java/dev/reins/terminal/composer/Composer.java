@@ -1,6 +1,6 @@
 package dev.reins.terminal.composer;
 
-import dev.reins.store.recent.PromptHistory;
+import dev.reins.store.history.PromptHistory;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.View;
 import java.util.ArrayList;

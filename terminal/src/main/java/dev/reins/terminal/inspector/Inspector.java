@@ -6,7 +6,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.EventLoop;
+import dev.reins.terminal.screen.EventLoop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;

@@ -12,7 +12,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
 import dev.reins.terminal.composer.Composer;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.EventLoop;
+import dev.reins.terminal.screen.EventLoop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.text.View;

@@ -8,7 +8,7 @@ import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.EventLoop;
+import dev.reins.terminal.screen.EventLoop;
 import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;

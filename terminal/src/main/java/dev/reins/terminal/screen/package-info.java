@@ -1,4 +1,4 @@
-/** The terminal itself: finished lines in its own scrollback, and a live area below them. */
+/** The terminal itself, with finished lines in its scrollback and a live area below, and the thread that draws on it. */
 @NullMarked
 package dev.reins.terminal.screen;
 

@@ -2,7 +2,7 @@ package dev.reins.terminal.composer;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.reins.store.recent.PromptHistory;
+import dev.reins.store.history.PromptHistory;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;

@@ -8,7 +8,7 @@ import dev.reins.diagnostics.frames.FrameDescriber;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.TrafficParser;
 import dev.reins.terminal.keys.Input;
-import dev.reins.terminal.loop.EventLoop;
+import dev.reins.terminal.screen.EventLoop;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import java.time.Instant;

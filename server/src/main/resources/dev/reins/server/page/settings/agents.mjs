@@ -2,7 +2,7 @@ import { html } from 'htm/preact';
 import { useStore } from '../state/store.mjs';
 import { Button } from '../ui/controls.mjs';
 import { Catalogue } from './catalogue.mjs';
-import { Reviewer } from './companions.mjs';
+import { Reviewer } from './side-agents.mjs';
 import { itemsOf } from './draft.mjs';
 import { DefaultChoice, Group, Row, Rows, Switch, Text, useAgentChoices } from './fields.mjs';
 import { editEntry, EntryButtons } from './forms.mjs';

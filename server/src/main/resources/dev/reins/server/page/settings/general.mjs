@@ -2,7 +2,7 @@
 
 import { html } from 'htm/preact';
 import { Callout } from '../ui/controls.mjs';
-import { Helper, Mode, Reviewer } from './companions.mjs';
+import { Helper, Mode, Reviewer } from './side-agents.mjs';
 import { itemsOf } from './draft.mjs';
 import { Group, Switch } from './fields.mjs';
 import { Folders } from './folders.mjs';

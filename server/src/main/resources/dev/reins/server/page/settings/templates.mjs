@@ -2,7 +2,7 @@ import { html } from 'htm/preact';
 import { useStore } from '../state/store.mjs';
 import { Button, Check } from '../ui/controls.mjs';
 import { counted } from '../ui/words.mjs';
-import { Helper, Mode, Reviewer } from './companions.mjs';
+import { Helper, Mode, Reviewer } from './side-agents.mjs';
 import { itemsOf } from './draft.mjs';
 import { AgentChoice, DefaultChoice, Group, Problem, Row, Rows, Switch, Text } from './fields.mjs';
 import { Folders } from './folders.mjs';

@@ -1,4 +1,4 @@
-package dev.reins.diagnostics.redaction;
+package dev.reins.diagnostics.trace;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;

@@ -1,9 +1,8 @@
-package dev.reins.agents.install;
+package dev.reins.agents.registry;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.machine.CacheFiles;
-import dev.reins.agents.registry.JsonCache;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import java.io.File;

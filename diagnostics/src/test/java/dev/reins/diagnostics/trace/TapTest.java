@@ -1,4 +1,4 @@
-package dev.reins.diagnostics.tap;
+package dev.reins.diagnostics.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -27,10 +27,10 @@ class TapTest {
     @TempDir
     Path folder;
 
-    private PipeRecorder open(Duration patience) throws IOException {
+    private PipeRecorder open(Duration timeout) throws IOException {
         Masker masker = new Masker(Map.of());
         Trace trace = new Trace(folder.resolve("t"), Clock.systemUTC(), masker, warnings::add);
-        return PipeRecorder.start(trace, Clock.systemUTC(), masker, patience, warnings::add);
+        return PipeRecorder.start(trace, Clock.systemUTC(), masker, timeout, warnings::add);
     }
 
     /** Each line starts with a sign for its pipe, and is fed one byte at a time. */

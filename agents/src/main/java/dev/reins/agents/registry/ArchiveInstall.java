@@ -1,7 +1,6 @@
-package dev.reins.agents.install;
+package dev.reins.agents.registry;
 
 import dev.reins.agents.archive.ArchiveUnpacker;
-import dev.reins.agents.registry.Distribution;
 import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.conventions.Sha256;
 import java.io.IOException;

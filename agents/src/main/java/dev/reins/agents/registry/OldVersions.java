@@ -1,4 +1,4 @@
-package dev.reins.agents.install;
+package dev.reins.agents.registry;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.reins.agents.install;
+package dev.reins.agents.registry;
 
 import dev.reins.agents.machine.CacheFiles;
 import java.io.BufferedInputStream;

@@ -1,4 +1,4 @@
-package dev.reins.cli.arguments;
+package dev.reins.cli.command;
 
 import java.util.Collection;
 import java.util.Collections;

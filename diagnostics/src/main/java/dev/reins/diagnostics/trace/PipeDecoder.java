@@ -1,4 +1,4 @@
-package dev.reins.diagnostics.tap;
+package dev.reins.diagnostics.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -7,7 +7,7 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.transport.Transport;
 import dev.reins.diagnostics.frames.TrafficParser;
-import dev.reins.diagnostics.tap.PipeRecorder.AgentPipe;
+import dev.reins.diagnostics.trace.PipeRecorder.AgentPipe;
 import dev.reins.store.masking.ClientSecrets;
 import java.io.ByteArrayOutputStream;
 import java.time.Instant;

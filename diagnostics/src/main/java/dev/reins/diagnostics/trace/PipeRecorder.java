@@ -1,4 +1,4 @@
-package dev.reins.diagnostics.tap;
+package dev.reins.diagnostics.trace;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.reins.diagnostics.redaction;
+package dev.reins.diagnostics.trace;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

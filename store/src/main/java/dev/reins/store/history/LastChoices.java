@@ -1,4 +1,4 @@
-package dev.reins.store.recent;
+package dev.reins.store.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 

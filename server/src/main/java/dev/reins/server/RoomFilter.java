@@ -1,4 +1,4 @@
-package dev.reins.server.share;
+package dev.reins.server;
 
 import dev.reins.server.access.HttpError;
 import dev.reins.server.room.SharedRoom;

@@ -1,4 +1,4 @@
-package dev.reins.diagnostics.redaction;
+package dev.reins.diagnostics.trace;
 
 import java.util.Set;
 import java.util.stream.Collectors;

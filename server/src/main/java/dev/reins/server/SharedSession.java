@@ -1,4 +1,4 @@
-package dev.reins.server.share;
+package dev.reins.server;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;

@@ -1,4 +1,4 @@
-package dev.reins.terminal.loop;
+package dev.reins.terminal.screen;
 
 import dev.reins.client.system.Threads;
 import java.time.Duration;

@@ -1,8 +1,6 @@
-package dev.reins.agents.install;
+package dev.reins.agents.registry;
 
 import dev.reins.agents.machine.Machine;
-import dev.reins.agents.registry.Distribution;
-import dev.reins.agents.registry.NpmProcess;
 import dev.reins.agents.web.HttpFetcher;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
