@@ -20,7 +20,7 @@ import org.jline.nativ.JLineLibrary;
  * command of a chat with the demo agent.
  */
 final class Rehearsal {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(30);
 
     /** Keys, and what the chat shows once it has taken them. */
     private record Step(String keys, String shows) {}
@@ -42,7 +42,8 @@ final class Rehearsal {
             throw new IOException("No pseudo-terminal could be opened.");
         }
         File device = new File(new String(name, UTF_8).trim());
-        ProcessBuilder builder = new ProcessBuilder(command).inheritIO().redirectInput(device).redirectOutput(device);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).inheritIO().redirectInput(device).redirectOutput(device);
         builder.environment().put("TERM", "xterm-256color");
         Process chat = builder.start();
         FileDescriptor terminal = JLineLibrary.newFileDescriptor(ours[0]);
@@ -50,7 +51,7 @@ final class Rehearsal {
         Thread.ofPlatform().daemon().start(() -> play(terminal, played));
         try {
             CompletableFuture.anyOf(played, chat.onExit())
-                    .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                    .orTimeout(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS)
                     .join();
         } finally {
             chat.destroy();

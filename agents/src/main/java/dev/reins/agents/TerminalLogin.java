@@ -4,7 +4,6 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.system.Subprocess;
 import dev.reins.client.transport.AgentCommand;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +32,7 @@ final class TerminalLogin {
             throw new AcpException("Cannot sign in by " + method.id() + ": one of its variables cannot be set.");
         }
         // As for the agent itself, so that the program finds its siblings, such as its own node.
-        process.environment().computeIfPresent("PATH", (name, path) -> path + File.pathSeparator + program.getParent());
+        process.environment().computeIfPresent("PATH", (name, path) -> path + ":" + program.getParent());
         command.cwd().ifPresent(directory -> process.directory(directory.toFile()));
         return process;
     }

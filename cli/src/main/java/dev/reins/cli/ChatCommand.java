@@ -7,7 +7,6 @@ import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
-import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.conventions.ReinsVersion;
@@ -68,7 +67,7 @@ final class ChatCommand implements Subcommand {
                 System.exit(ExitCode.ofSignal(number));
             }
         });
-        try (Trace trace = TraceFlag.open(call, chat::warn)) {
+        try (Trace trace = call.openTrace(chat::warn)) {
             UnaryOperator<AcpClientBuilder> recorder = builder -> trace == null ? builder : builder.recorder(trace);
             return chat.run(mode, System.in, new FileOutputStream(FileDescriptor.out), recorder, ReinsVersion.get());
         } catch (IOException e) {

@@ -3,7 +3,6 @@ package dev.reins.client;
 import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RpcException;
 import dev.reins.client.host.Grants;
-import dev.reins.client.host.RequestParams;
 import dev.reins.client.host.TextFiles;
 import dev.reins.client.host.WorkspaceRoots;
 import dev.reins.client.json.Json;
@@ -38,7 +37,7 @@ record FileRequests(ClientCore core, LiveSession session) {
     }
 
     void write(InboundRequest request) {
-        String content = RequestParams.text(request, "content");
+        String content = request.text("content");
         authorize(request, ToolKind.EDIT, file -> {
             TextFiles.write(file, content);
             request.answer(Json.object());
@@ -46,7 +45,7 @@ record FileRequests(ClientCore core, LiveSession session) {
     }
 
     private void authorize(InboundRequest request, ToolKind kind, Consumer<Path> work) {
-        String path = RequestParams.text(request, "path");
+        String path = request.text("path");
         WorkspaceRoots workspace = session.workspace();
         Path file = workspace.require(path);
         if (core.permissions.isFree(session, kind)) {

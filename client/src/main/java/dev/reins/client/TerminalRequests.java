@@ -8,7 +8,6 @@ import dev.reins.client.conventions.RpcException;
 import dev.reins.client.dialect.ValueReaders;
 import dev.reins.client.host.Grants;
 import dev.reins.client.host.HostTerminal;
-import dev.reins.client.host.RequestParams;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.rpc.InboundRequest;
@@ -41,7 +40,7 @@ final class TerminalRequests {
 
     void create(InboundRequest request) {
         Json params = request.params();
-        String command = RequestParams.text(request, "command");
+        String command = request.text("command");
         if (command.isBlank()) {
             throw RpcException.invalidParams("The command is empty.");
         }
@@ -119,7 +118,7 @@ final class TerminalRequests {
     void kill(InboundRequest request, boolean release) {
         find(request).terminal.kill();
         if (release) {
-            core.runLocked(() -> terminals.remove(RequestParams.text(request, "terminalId")));
+            core.runLocked(() -> terminals.remove(request.text("terminalId")));
         }
         request.answer(Json.object());
     }
@@ -140,7 +139,7 @@ final class TerminalRequests {
     }
 
     private RunningTerminal find(InboundRequest request) {
-        String id = RequestParams.text(request, "terminalId");
+        String id = request.text("terminalId");
         RunningTerminal running = core.locked(() -> terminals.get(id));
         if (running == null) {
             throw RpcException.notFound("This session has no terminal " + id + "; it may have been released");

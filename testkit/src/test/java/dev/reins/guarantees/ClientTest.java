@@ -242,7 +242,7 @@ class ClientTest extends PipedClient {
         var second = client.restartAsync();
         nextConnection().initialize();
         done(second);
-        assertThat(first).failsWithin(PATIENCE);
+        assertThat(first).failsWithin(TIME_LIMIT);
         assertThat(newSession(EMPTY).id()).isEqualTo("s1");
     }
 

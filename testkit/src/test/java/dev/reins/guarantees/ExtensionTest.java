@@ -182,7 +182,10 @@ class ExtensionTest extends PipedClient {
         build(1);
         var connected = client.connectAsync();
         nextConnection().initialize();
-        assertThat(connected).failsWithin(PATIENCE).withThrowableThat().withCauseInstanceOf(NoClassDefFoundError.class);
+        assertThat(connected)
+                .failsWithin(TIME_LIMIT)
+                .withThrowableThat()
+                .withCauseInstanceOf(NoClassDefFoundError.class);
         assertThat(client.state()).isEqualTo(ClientState.DISCONNECTED);
     }
 }

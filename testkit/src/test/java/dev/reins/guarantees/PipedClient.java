@@ -49,7 +49,7 @@ import org.junit.jupiter.api.io.TempDir;
  * futures, so both sides read as one story from top to bottom.
  */
 class PipedClient implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(20);
+    static final Duration TIME_LIMIT = Duration.ofSeconds(20);
     static final String PERMISSION = "session/request_permission";
     static final Json EMPTY = Json.object();
 
@@ -81,7 +81,7 @@ class PipedClient implements AutoCloseable {
     /** Builds the client without connecting it. */
     void build(int version) {
         Script handOver = peer -> {
-            peer.timeLimit(PATIENCE);
+            peer.timeLimit(TIME_LIMIT);
             connections.add(peer);
             over.await();
         };
@@ -156,7 +156,7 @@ class PipedClient implements AutoCloseable {
     /** Ends a turn normally. */
     TurnResult finish(Turn turn) {
         agent.end();
-        return turn.await(PATIENCE);
+        return turn.await(TIME_LIMIT);
     }
 
     /** Answers the client's next call of this method, and gives its parameters. */
@@ -290,17 +290,17 @@ class PipedClient implements AutoCloseable {
     }
 
     static <T> T done(CompletableFuture<T> future) {
-        return future.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+        return future.orTimeout(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS).join();
     }
 
     static AbstractThrowableAssert<?, ?> assertFails(CompletableFuture<?> future) {
-        return assertThatThrownBy(() -> future.get(PATIENCE.toSeconds(), TimeUnit.SECONDS))
+        return assertThatThrownBy(() -> future.get(TIME_LIMIT.toSeconds(), TimeUnit.SECONDS))
                 .isInstanceOf(ExecutionException.class)
                 .cause();
     }
 
     static AbstractThrowableAssert<?, ?> assertFails(Turn turn) {
-        return assertThatThrownBy(() -> turn.await(PATIENCE)).isNotInstanceOf(TimedOutException.class);
+        return assertThatThrownBy(() -> turn.await(TIME_LIMIT)).isNotInstanceOf(TimedOutException.class);
     }
 
     static void eventually(ThrowingRunnable assertion) {
@@ -308,7 +308,7 @@ class PipedClient implements AutoCloseable {
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(1))
-                .atMost(PATIENCE)
+                .atMost(TIME_LIMIT)
                 .untilAsserted(assertion);
     }
 }

@@ -126,7 +126,7 @@ class ProcessTest extends PipedClient {
         long process = child();
         session.cancel();
 
-        assertThat(turn.await(PATIENCE).stopReason()).isEqualTo(StopReason.CANCELLED);
+        assertThat(turn.await(TIME_LIMIT).stopReason()).isEqualTo(StopReason.CANCELLED);
         assertThat(only(Entry.Notice.class, session.state().entries()))
                 .map(Entry.Notice::title)
                 .satisfiesExactly(

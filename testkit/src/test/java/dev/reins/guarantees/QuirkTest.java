@@ -77,7 +77,7 @@ class QuirkTest extends PipedClient {
         threadStatus("active");
         agent.say("turned");
         threadStatus("idle");
-        assertThat(steer.await(PATIENCE))
+        assertThat(steer.await(TIME_LIMIT))
                 .extracting(TurnResult::stopReason, TurnResult::text)
                 .containsExactly(StopReason.END_TURN, "turned");
     }

@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ScaleTest {
     private static final int SESSIONS = 1000;
     private static final int UPDATES = 20;
-    private static final Duration PATIENCE = Duration.ofSeconds(45);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(45);
     private static final String THE_JDKS_OWN =
             "ForkJoinPool.*|VirtualThread-.*|CompletableFutureDelayScheduler|process reaper.*";
 
@@ -92,7 +92,7 @@ class ScaleTest {
                 waiting.acquireUninterruptibly(SESSIONS);
             });
             session.prompt("go");
-            assertThat(listening.await(PATIENCE.toSeconds(), SECONDS)).isTrue();
+            assertThat(listening.await(TIME_LIMIT.toSeconds(), SECONDS)).isTrue();
             sideBySide(SESSIONS, number -> {
                 waiting.release();
                 slow.flush();
@@ -114,7 +114,7 @@ class ScaleTest {
     /** No turn goes past its middle before all have come that far. */
     private static ScriptedAgent agent(int sessions, CountDownLatch halfway) {
         return ScriptedAgent.playing(connection -> {
-            connection.timeLimit(PATIENCE);
+            connection.timeLimit(TIME_LIMIT);
             connection.initialize();
             sideBySide(sessions, number -> {
                 Peer peer = connection.session("s" + number);
@@ -128,7 +128,7 @@ class ScaleTest {
                 List<String> chunks = chunks(prompt);
                 chunks.subList(0, UPDATES / 2).forEach(peer::say);
                 halfway.countDown();
-                assertThat(halfway.await(PATIENCE.toSeconds(), SECONDS)).isTrue();
+                assertThat(halfway.await(TIME_LIMIT.toSeconds(), SECONDS)).isTrue();
                 assertThat(peer.requestPermission(Json.object())).isEqualTo("allow_once");
                 chunks.subList(UPDATES / 2, UPDATES).forEach(peer::say);
                 peer.end();
@@ -147,7 +147,7 @@ class ScaleTest {
                 List<String> heard = new ArrayList<>();
                 Subscription listener = session.on(Event.MessageChunk.class, chunk -> heard.add(chunk.text()));
                 String prompt = "task " + number;
-                TurnResult result = session.prompt(prompt).await(PATIENCE);
+                TurnResult result = session.prompt(prompt).await(TIME_LIMIT);
                 listener.flush();
                 assertThat(heard).isEqualTo(chunks(prompt));
                 assertThat(result.text()).contains(heard.getFirst(), heard.getLast());
@@ -182,7 +182,7 @@ class ScaleTest {
                 .toList();
         tasks.forEach(Thread::startVirtualThread);
         for (FutureTask<Void> each : tasks) {
-            each.get(PATIENCE.toSeconds(), SECONDS);
+            each.get(TIME_LIMIT.toSeconds(), SECONDS);
         }
     }
 

@@ -144,6 +144,6 @@ class SteeringTest extends PipedClient {
         Json request = agent.expect(STEERING);
         finish(running);
         agent.answer(request, json("{outcome:'startedNewTurn'}"));
-        assertThat(steer.await(PATIENCE).stopReason()).isEqualTo(StopReason.UNKNOWN);
+        assertThat(steer.await(TIME_LIMIT).stopReason()).isEqualTo(StopReason.UNKNOWN);
     }
 }

@@ -71,7 +71,7 @@ class TurnHookTest extends PipedClient {
         assertThat(sent("session/prompt")).hasSize(1);
         assertThat(first.future()).isNotDone();
         leave.release(2);
-        first.await(PATIENCE);
+        first.await(TIME_LIMIT);
         assertThat(nextPrompt()).isEqualTo("b!");
         assertThat(calls).startsWith("before 1 a", "began 1", "ended 1 end_turn", "before 2 b");
     }

@@ -1,6 +1,5 @@
 package dev.reins.agents.registry;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -39,7 +38,7 @@ final class OldVersions {
 
     /** Whether a process runs from below a folder of this name. A script shows as an argument of its interpreter, and links above the folder may or may not be resolved. */
     static boolean isRunning(Path version) {
-        String part = File.separator + version.getFileName() + File.separator;
+        String part = "/" + version.getFileName() + "/";
         return ProcessHandle.allProcesses()
                 .map(ProcessHandle::info)
                 .anyMatch(info -> info.command().orElse("").contains(part)

@@ -2,17 +2,22 @@ package dev.reins.cli.command;
 
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.History;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
+import dev.reins.store.input.UsageException;
+import dev.reins.store.journal.Trace;
 import dev.reins.store.secrets.EnvFile;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a subcommand: its arguments, its console, and the user's settings and history. */
@@ -62,6 +67,16 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
     /** Whether to work line by line, and not draw on the screen. */
     public boolean wantsPlain() {
         return has(Flag.PLAIN) || "dumb".equals(environment().env().get("TERM"));
+    }
+
+    /** The file of {@code --trace}; null if none is wanted. */
+    public @Nullable Trace openTrace(Consumer<String> warnings) {
+        String file = value(Flag.TRACE);
+        try {
+            return file == null ? null : new Trace(Path.of(file), clock(), console.masker(), warnings);
+        } catch (IOException e) {
+            throw new UsageException("Cannot write the trace: " + PrivateFiles.cause(e) + ".");
+        }
     }
 
     public History history() {

@@ -1,6 +1,5 @@
 package dev.reins.cli.command;
 
-import java.io.File;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -12,7 +11,7 @@ public final class Signals {
 
     /** Calls the handler with the signal's number, on a new thread each time, where the JVM would have exited. */
     public static void onStop(IntConsumer handler) {
-        for (String name : File.separatorChar == '/' ? List.of("INT", "TERM", "HUP") : List.of("INT", "TERM")) {
+        for (String name : List.of("INT", "TERM", "HUP")) {
             on(name, handler);
         }
     }

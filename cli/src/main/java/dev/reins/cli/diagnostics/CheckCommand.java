@@ -11,7 +11,6 @@ import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.SignInAdvice;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
-import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.client.Recorder;
 import dev.reins.client.model.Traffic;
@@ -75,7 +74,7 @@ public final class CheckCommand implements Subcommand {
         CheckOptions setup = options(arguments, plan);
         AtomicInteger stopCode;
         CheckReport report;
-        try (Trace trace = TraceFlag.open(call, console::warning)) {
+        try (Trace trace = call.openTrace(console::warning)) {
             ProtocolCheck check =
                     new ProtocolCheck(setup, new CheckProgress(console, trace), call.clock(), console.masker());
             stopCode = Signals.onFirstStop(() -> check.stop("the check was interrupted"));

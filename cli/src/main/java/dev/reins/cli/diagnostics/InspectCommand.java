@@ -6,7 +6,6 @@ import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
-import dev.reins.cli.command.TraceFlag;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
 import dev.reins.sessions.Workbench;
@@ -61,7 +60,7 @@ public final class InspectCommand implements Subcommand {
             return switch (target) {
                 case InspectTarget.RecordedFile recorded -> printer.print(recorded);
                 case InspectTarget.LiveAgent live -> {
-                    try (Trace trace = TraceFlag.open(call, call.console()::warning)) {
+                    try (Trace trace = call.openTrace(call.console()::warning)) {
                         LineInspector script = new LineInspector(call, live.setup(), printer.andThen(into(trace)));
                         onStop(script::signal);
                         yield script.run();
@@ -88,7 +87,7 @@ public final class InspectCommand implements Subcommand {
                 case InspectTarget.RecordedFile(var name, var file, var isOpen) ->
                     inspector.show(name, new RecordingFile(file), isOpen.getAsBoolean());
                 case InspectTarget.LiveAgent live -> {
-                    try (Trace trace = TraceFlag.open(call, warn)) {
+                    try (Trace trace = call.openTrace(warn)) {
                         yield inspector.probe(live.name(), live.setup(), into(trace));
                     }
                 }

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Signals;
 import dev.reins.client.transport.AgentCommand;
-import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -20,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * and then kills the agent's group: that passes on the one signal that cannot be caught.
  */
 final class SignalRelay {
-    private static final boolean POSIX = File.separatorChar == '/';
 
     /** INT and HUP come from a terminal, which signals a whole group. The group may not have formed yet. */
     private static final String SCRIPT = """
@@ -40,7 +38,7 @@ final class SignalRelay {
 
     /** Catches signals from now on, and holds them until there is an agent. */
     SignalRelay() {
-        for (String name : POSIX ? List.of("INT", "TERM", "HUP", "USR1", "ALRM") : List.of("INT", "TERM")) {
+        for (String name : List.of("INT", "TERM", "HUP", "USR1", "ALRM")) {
             Signals.on(name, number -> {
                 if (gone) {
                     // An editor often signals as it closes stdin, and the trace needs a moment more.
@@ -54,11 +52,9 @@ final class SignalRelay {
     }
 
     synchronized void passTo(Process agent) {
-        if (POSIX) {
-            shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-tee", Long.toString(agent.pid()))
-                    .start();
-        }
-        route.complete(POSIX ? this::send : _ -> agent.toHandle().destroy());
+        String pid = Long.toString(agent.pid());
+        shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-tee", pid).start();
+        route.complete(this::send);
     }
 
     /** The agent has exited and its id may be reused, so from now on a signal ends this process. */

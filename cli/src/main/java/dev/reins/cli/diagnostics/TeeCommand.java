@@ -6,7 +6,6 @@ import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
-import dev.reins.cli.command.TraceFlag;
 import dev.reins.cli.console.Console;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.diagnostics.trace.PipeRecorder;
@@ -51,7 +50,7 @@ public final class TeeCommand implements Subcommand {
         }
         Console console = call.console();
         console.masker().arguments(argv);
-        Trace trace = TraceFlag.open(call, console::warning);
+        Trace trace = call.openTrace(console::warning);
         if (trace == null) {
             throw new UsageException("Name the file to record to, with --trace FILE.");
         }

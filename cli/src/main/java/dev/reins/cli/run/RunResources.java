@@ -1,7 +1,6 @@
 package dev.reins.cli.run;
 
 import dev.reins.cli.command.Invocation;
-import dev.reins.cli.command.TraceFlag;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.store.journal.Trace;
@@ -13,7 +12,7 @@ final class RunResources implements AutoCloseable {
     private final @Nullable Trace trace;
 
     RunResources(Invocation call) {
-        trace = TraceFlag.open(call, call.console()::warning);
+        trace = call.openTrace(call.console()::warning);
         sessions = new SessionHost(
                 call.workbench(), Face.HEADLESS, builder -> trace == null ? builder : builder.recorder(trace));
     }

@@ -3,7 +3,7 @@ package dev.reins.cli.run;
 import dev.reins.cli.console.Console;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
-import dev.reins.client.conventions.Paragraphs;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
@@ -65,7 +65,7 @@ final class TextOutput implements RunOutput {
         if (!inTurn) {
             progress.aside(text);
         } else if (!text.isEmpty()) {
-            console.data(entryId.equals(lastEntry) ? text : Paragraphs.separator(lastText, text) + text);
+            console.data(entryId.equals(lastEntry) ? text : Words.paragraphBreak(lastText, text) + text);
             lastEntry = entryId;
             lastText = text;
         }

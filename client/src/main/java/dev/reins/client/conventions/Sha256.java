@@ -1,5 +1,7 @@
 package dev.reins.client.conventions;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -19,6 +21,11 @@ public final class Sha256 {
         } catch (NoSuchAlgorithmException e) {
             throw new AssertionError("Every JDK has SHA-256", e);
         }
+    }
+
+    /** The first 16 hexadecimal digits of a text's digest. */
+    public static String shortHex(String text) {
+        return HexFormat.of().formatHex(newDigest().digest(text.getBytes(UTF_8)), 0, 8);
     }
 
     /** The digest of a file's content, in lower-case hexadecimal. */

@@ -3,7 +3,7 @@ package dev.reins.client.conventions;
 import java.math.BigDecimal;
 import java.time.Duration;
 
-/** Writes counts and times, and shortens texts, for messages. */
+/** Writes counts and times, and shortens and joins texts, for messages. */
 public final class Words {
     private Words() {}
 
@@ -21,5 +21,14 @@ public final class Words {
     public static String cut(String text, int most) {
         boolean fits = text.codePointCount(0, Math.min(text.length(), 2 * most + 2)) <= most;
         return fits ? text : text.substring(0, text.offsetByCodePoints(0, most - 1)) + "…";
+    }
+
+    /** What stands between two messages of one answer: a blank line, unless white space parts them already. */
+    public static String paragraphBreak(CharSequence before, CharSequence after) {
+        boolean parted = before.isEmpty()
+                || after.isEmpty()
+                || Character.isWhitespace(before.charAt(before.length() - 1))
+                || Character.isWhitespace(after.charAt(0));
+        return parted ? "" : "\n\n";
     }
 }

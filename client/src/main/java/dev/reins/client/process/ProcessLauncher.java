@@ -3,7 +3,6 @@ package dev.reins.client.process;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.SessionWrapper;
 import dev.reins.client.system.Subprocess;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,8 +83,8 @@ public final class ProcessLauncher {
         }
         // Last, so that the agent finds its siblings, such as its own node, and shadows nothing.
         String folder = String.valueOf(program.getParent());
-        if (!List.of(searchPath().split(File.pathSeparator, -1)).contains(folder)) {
-            env.put("PATH", searchPath() + File.pathSeparator + folder);
+        if (!List.of(searchPath().split(":", -1)).contains(folder)) {
+            env.put("PATH", searchPath() + ":" + folder);
         }
         return call(program);
     }

@@ -31,6 +31,15 @@ public final class InboundRequest {
         return traffic.json().get("params");
     }
 
+    /** A parameter that Reins is to act on. One that is missing or no string is refused, never guessed. */
+    public String text(String key) {
+        String value = params().get(key).string();
+        if (value == null) {
+            throw RpcException.invalidParams(method() + " needs \"" + key + "\" as a string");
+        }
+        return value;
+    }
+
     public Traffic traffic() {
         return traffic;
     }

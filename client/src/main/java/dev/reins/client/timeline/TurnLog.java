@@ -1,6 +1,6 @@
 package dev.reins.client.timeline;
 
-import dev.reins.client.conventions.Paragraphs;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TokenUsage;
@@ -61,7 +61,7 @@ final class TurnLog {
         for (Map.Entry<ContentBuffer, Integer> message : answer.entrySet()) {
             String text = message.getKey().text().substring(message.getValue());
             if (!text.isEmpty()) {
-                parts.add(Paragraphs.separator(before, text));
+                parts.add(Words.paragraphBreak(before, text));
                 parts.add(text);
                 before = text;
             }

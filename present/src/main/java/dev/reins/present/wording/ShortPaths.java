@@ -9,14 +9,14 @@ public final class ShortPaths {
 
     /** A path with the home folder as a tilde. */
     public static String fromHome(String path, Path home) {
-        String separator = home.getFileSystem().getSeparator();
-        boolean inside = home.getNameCount() > 0 && (path + separator).startsWith(home + separator);
+
+        boolean inside = home.getNameCount() > 0 && (path + "/").startsWith(home + "/");
         return inside ? "~" + path.substring(home.toString().length()) : path;
     }
 
     /** The text, with the workspace taken off the front of every path in it. */
     public static String in(String text, Path workspace) {
-        String root = workspace + workspace.getFileSystem().getSeparator();
+        String root = workspace + "/";
         if (workspace.getNameCount() == 0 || !text.contains(root)) {
             return text;
         }

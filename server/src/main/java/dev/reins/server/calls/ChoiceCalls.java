@@ -107,7 +107,7 @@ record ChoiceCalls(CallContext context) {
 
     /** The folders whose names start as the last part of what was typed does, spelled as that is. */
     private FolderMatches folders(String typed) {
-        int nameStart = Math.max(typed.lastIndexOf('/'), typed.lastIndexOf(File.separatorChar)) + 1;
+        int nameStart = typed.lastIndexOf('/') + 1;
         String parent = typed.substring(0, nameStart);
         String start = typed.substring(nameStart).toLowerCase(Locale.ROOT);
         Path folder = context.folder(parent.isEmpty() ? "." : parent);
@@ -119,7 +119,7 @@ record ChoiceCalls(CallContext context) {
                 });
         Path whole = context.folder(typed);
         List<String> folders = Arrays.stream(requireNonNullElse(found, new File[0]))
-                .map(file -> parent + file.getName() + File.separator)
+                .map(file -> parent + file.getName() + "/")
                 .sorted(String.CASE_INSENSITIVE_ORDER)
                 .limit(MAX_FOLDERS)
                 .toList();

@@ -4,6 +4,7 @@ import dev.reins.automation.Task;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.Worktree;
+import dev.reins.client.conventions.Sha256;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
@@ -82,7 +83,7 @@ final class JobPlanner {
             AgentIdentity agent = plan.spec().agent();
             Task task = Task.fromJson(
                     line.task().toJson().with("options", plan.options()).with("cwd", cwd.toString()));
-            String rules = TaskFile.digest(plan.spec().rules().toString());
+            String rules = Sha256.shortHex(plan.spec().rules().toString());
             Job job = new Job(task, commit, agent, request, line.check(), rules, key(task, plan, line.check()));
             if (!plan.hasLocalWorkspace()) {
                 throw new UsageException("The agent " + agent.label("")
@@ -136,7 +137,7 @@ final class JobPlanner {
     /** Limits are left out, so that raising one does not throw away what has succeeded. */
     private static String key(Task task, SessionPlan plan, @Nullable CheckScript check) {
         JournalHeader.TemplateUsed template = plan.spec().template();
-        return TaskFile.digest(Json.array(
+        return Sha256.shortHex(Json.array(
                         task.id(),
                         task.prompt(),
                         task.cwd().toString(),

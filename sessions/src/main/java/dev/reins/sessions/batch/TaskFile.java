@@ -1,7 +1,5 @@
 package dev.reins.sessions.batch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
@@ -10,7 +8,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 
@@ -34,7 +31,10 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
             }
             Path folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
             return new TaskFile(
-                    piped.name, piped.lines, folder, digest(file.toRealPath().toString()));
+                    piped.name,
+                    piped.lines,
+                    folder,
+                    Sha256.shortHex(file.toRealPath().toString()));
         } catch (IOException e) {
             throw unreadable(file.toString(), e);
         }
@@ -48,7 +48,7 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
                     .map(line -> line.replaceFirst("^\uFEFF", "").stripTrailing())
                     .toList();
             Path here = Path.of("").toAbsolutePath();
-            return new TaskFile(name, lines, here, digest(here + "\n" + text));
+            return new TaskFile(name, lines, here, Sha256.shortHex(here + "\n" + text));
         } catch (IOException e) {
             throw unreadable(name, e);
         }
@@ -56,10 +56,5 @@ public record TaskFile(String name, List<String> lines, Path folder, String key)
 
     private static UsageException unreadable(String name, IOException cause) {
         return new UsageException("Cannot read " + name + ": " + PrivateFiles.cause(cause) + ".");
-    }
-
-    /** A name for a folder, which differs for different texts. */
-    static String digest(String text) {
-        return HexFormat.of().formatHex(Sha256.newDigest().digest(text.getBytes(UTF_8)), 0, 8);
     }
 }

@@ -83,7 +83,7 @@ final class WorkspaceFiles {
                     if (Files.isDirectory(child, LinkOption.NOFOLLOW_LINKS)) {
                         folders.add(child);
                     } else if (Files.isRegularFile(child)) {
-                        listing.files.add(workspace.relativize(child).toString().replace(File.separatorChar, '/'));
+                        listing.files.add(workspace.relativize(child).toString());
                     }
                 }
             } catch (IOException | DirectoryIteratorException ignored) {

@@ -3,7 +3,6 @@ package dev.reins.sessions.host;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
-import java.io.File;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -134,7 +133,7 @@ public final class SavedSessionIndex {
         }
         String cwd = session.header().cwd();
         for (Worktrees.SavedWorktree known : trees) {
-            if ((cwd + File.separator).startsWith(known.tree().path() + File.separator)) {
+            if ((cwd + "/").startsWith(known.tree().path() + "/")) {
                 String home = known.home().toString();
                 items.put(id, new IndexEntry(session, home, known.tree().branch()));
                 return;

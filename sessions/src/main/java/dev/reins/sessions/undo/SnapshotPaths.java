@@ -3,7 +3,6 @@ package dev.reins.sessions.undo;
 import dev.reins.changes.FileChange;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
-import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,7 +36,7 @@ public final class SnapshotPaths {
             if (each.isEmpty() || !path.startsWith(root)) {
                 throw new UsageException("\"" + each + "\" is not in the session's workspace, " + workspace + ".");
             }
-            paths.add(root.relativize(path).toString().replace(File.separatorChar, '/'));
+            paths.add(root.relativize(path).toString());
         }
         return paths.contains("") ? List.of() : paths;
     }

@@ -10,7 +10,6 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -112,7 +111,7 @@ public final class Worktrees {
 
     /** Whether a workspace lies where worktrees are kept, whether or not it is still there. */
     public boolean isPlaceFor(String workspace) {
-        return workspace.startsWith(folder + File.separator);
+        return workspace.startsWith(folder + "/");
     }
 
     /** The one that a workspace lies in, if any. */

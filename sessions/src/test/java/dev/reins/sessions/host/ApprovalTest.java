@@ -33,7 +33,7 @@ class ApprovalTest {
                 .open(template, approve, PlannedSession::runsPrompts, (_, _) -> {});
     }
 
-    private AgentProcessSpec recipe(String settings, String agent, String template) {
+    private AgentProcessSpec spec(String settings, String agent, String template) {
         try (PlannedSession planned = new PlannedSession(home, settings, false)) {
             AgentRef who = new AgentRef.Named(agent);
             return new Planner(planned.fixture.workbench)
@@ -79,8 +79,8 @@ class ApprovalTest {
 
     @Test
     void reviewWithoutAUsableReviewerIsAMistakeBeforeAnythingStarts() {
-        assertThat(recipe("", "demo", null).reviewer().hasTarget()).isFalse();
-        assertThatThrownBy(() -> recipe("'permissions': {'review_agent': {'agent': 'nobody'}}", "demo", null))
+        assertThat(spec("", "demo", null).reviewer().hasTarget()).isFalse();
+        assertThatThrownBy(() -> spec("'permissions': {'review_agent': {'agent': 'nobody'}}", "demo", null))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContainingAll("review_agent", "nobody");
     }
@@ -102,8 +102,8 @@ class ApprovalTest {
                 'permissions': {'review_agent': {'agent': 'demo'}},
                 'templates': {'t': {'permissions': {'review_agent': {'agent': 'a'}}}}""";
 
-        assertThat(recipe(settings, "b", null).reviewer().agent()).isEqualTo("demo");
-        assertThat(recipe(settings, "a", null).reviewer().agent()).isEqualTo("b");
-        assertThat(recipe(settings, "a", "t").reviewer().agent()).isEqualTo("a");
+        assertThat(spec(settings, "b", null).reviewer().agent()).isEqualTo("demo");
+        assertThat(spec(settings, "a", null).reviewer().agent()).isEqualTo("b");
+        assertThat(spec(settings, "a", "t").reviewer().agent()).isEqualTo("a");
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.agents.web.CertificateFile;
 import dev.reins.agents.web.DownloadUrls;
 import dev.reins.client.model.Room.Peer;
+import dev.reins.client.system.Subprocess;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The URL of a remote agent, with the room to join there. A mistake in it is a {@link UsageException}. */
 public record RemoteUrl(String url, RoomSeat seat) {
-    private static final String TOKEN = "REINS_TOKEN";
+    private static final String TOKEN = Subprocess.TOKEN_VARIABLE;
 
     /** A room's key, and who to be in it. Without a key the connection is private. */
     public record RoomSeat(

@@ -12,21 +12,21 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Runs the system's keychain program, and never waits for it longer than {@code patience}.
+ * Runs the system's keychain program, and never waits for it longer than {@code limit}.
  *
  * @param install what to do if the program is missing
  * @param repair what to do if it fails
  */
-record KeychainProgram(String name, Map<String, String> env, Duration patience, String install, String repair) {
+record KeychainProgram(String name, Map<String, String> env, Duration limit, String install, String repair) {
     private static final String WAY_AROUND = " Without a keychain, settings can refer to ${env:NAME} instead.";
 
     ProcessResult run(String input, String... args) {
         List<String> argv = new ArrayList<>(List.of(args));
         argv.addFirst(locate());
         try {
-            return Subprocess.run(Subprocess.builder(argv, env), input, patience);
+            return Subprocess.run(Subprocess.builder(argv, env), input, limit);
         } catch (Subprocess.TimeLimitException e) {
-            throw failure("gave no answer in " + patience.toSeconds() + " s, so the keychain may be locked");
+            throw failure("gave no answer in " + limit.toSeconds() + " s, so the keychain may be locked");
         } catch (InterruptedIOException e) {
             throw failure("was interrupted");
         } catch (IOException e) {

@@ -23,9 +23,9 @@ final class MacKeychain implements Keychain {
 
     private final KeychainProgram program;
 
-    MacKeychain(Map<String, String> env, Duration patience) {
+    MacKeychain(Map<String, String> env, Duration limit) {
         program = new KeychainProgram(
-                "security", env, patience, "Add /usr/bin to the PATH.", "Run `security unlock-keychain`.");
+                "security", env, limit, "Add /usr/bin to the PATH.", "Run `security unlock-keychain`.");
     }
 
     @Override

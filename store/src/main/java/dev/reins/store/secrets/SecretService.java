@@ -14,10 +14,10 @@ final class SecretService implements Keychain {
 
     private final KeychainProgram program;
 
-    SecretService(Map<String, String> env, Duration patience) {
+    SecretService(Map<String, String> env, Duration limit) {
         String install = "Install libsecret-tools (Debian, Ubuntu) or libsecret (Fedora, Arch).";
         String repair = "Start and unlock a Secret Service, such as GNOME Keyring, KWallet or KeePassXC.";
-        program = new KeychainProgram("secret-tool", env, patience, install, repair);
+        program = new KeychainProgram("secret-tool", env, limit, install, repair);
     }
 
     @Override

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Secrets {
     /** Long enough to type a password into the system's unlock dialog. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
+    private static final Duration TIME_LIMIT = Duration.ofSeconds(20);
 
     private static final int LONGEST_NAME = 200;
 
@@ -125,7 +125,7 @@ public final class Secrets {
             return given;
         }
         return System.getProperty("os.name", "").startsWith("Mac")
-                ? new MacKeychain(environment.env(), PATIENCE)
-                : new SecretService(environment.env(), PATIENCE);
+                ? new MacKeychain(environment.env(), TIME_LIMIT)
+                : new SecretService(environment.env(), TIME_LIMIT);
     }
 }

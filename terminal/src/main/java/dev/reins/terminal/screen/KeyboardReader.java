@@ -40,8 +40,8 @@ final class KeyboardReader implements AutoCloseable {
         try {
             for (int count = reader.read(read); count >= 0; count = reader.read(read)) {
                 decoder.read(new String(read, 0, count));
-                int patience = decoder.pauseMillis();
-                if (patience > 0 && !reader.ready() && CLibrary.pollForInput(0, patience) <= 0) {
+                int pause = decoder.pauseMillis();
+                if (pause > 0 && !reader.ready() && CLibrary.pollForInput(0, pause) <= 0) {
                     decoder.pause();
                 }
             }
