@@ -45,11 +45,6 @@ public final class Ledger implements AutoCloseable {
             excluded = List.copyOf(excluded);
             env = Map.copyOf(env);
         }
-
-        /** The default size limit, nothing excluded, no markers and the system's clock. */
-        public static LedgerOptions of(Map<String, String> env) {
-            return new LedgerOptions(DEFAULT_MAX_FILE_BYTES, List.of(), null, env, Clock.systemUTC());
-        }
     }
 
     private final SnapshotStore store;

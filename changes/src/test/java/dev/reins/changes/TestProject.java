@@ -125,4 +125,10 @@ final class TestProject {
                 .map(file -> file.kind() + " " + file.path())
                 .toList();
     }
+
+    /** The default size limit, nothing excluded, no markers and the system's clock. */
+    static Ledger.LedgerOptions options(Map<String, String> env) {
+        return new Ledger.LedgerOptions(
+                Ledger.LedgerOptions.DEFAULT_MAX_FILE_BYTES, List.of(), null, env, Clock.systemUTC());
+    }
 }

@@ -1,13 +1,8 @@
 package dev.reins.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Subcommand;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.reins.client.system.Resources;
 import java.util.List;
 
 /** A shell that can complete Reins. Its script is a resource, with a line for the cases of {@link CompletionTable}. */
@@ -20,11 +15,7 @@ public enum Shell {
         StringBuilder cases = new StringBuilder();
         String form = this == FISH ? "        case %s; echo %s\n" : "    %s) found=%s ;;\n";
         CompletionTable.of(commands).forEach((key, value) -> cases.append(form.formatted(quoted(key), quoted(value))));
-        try (InputStream script = requireNonNull(Shell.class.getResourceAsStream("reins." + Flag.spelling(this)))) {
-            return new String(script.readAllBytes(), UTF_8).replace("# CASES\n", cases);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(Shell.class, "reins." + Flag.spelling(this)).replace("# CASES\n", cases);
     }
 
     private String quoted(String text) {

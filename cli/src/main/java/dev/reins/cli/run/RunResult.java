@@ -50,7 +50,6 @@ record RunResult(
         return result == null ? "" : result.text();
     }
 
-    /** The entries that this run added. */
     List<Entry> addedEntries() {
         return opened == null || state == null
                 ? List.of()

@@ -5,7 +5,10 @@ import java.util.Collection;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 
@@ -29,6 +32,13 @@ public final class Threads {
     /** Makes such threads for a pool. */
     public static ThreadFactory factory(String name) {
         return Thread.ofPlatform().daemon().name(name + "-", 1).factory();
+    }
+
+    /** One such thread, which drops a task while {@code maxWaiting} others wait. */
+    public static ExecutorService droppingQueue(String name, int maxWaiting) {
+        var waiting = new LinkedBlockingQueue<Runnable>(maxWaiting);
+        return new ThreadPoolExecutor(
+                1, 1, 0, TimeUnit.SECONDS, waiting, factory(name), new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Whether the latch has opened within the limit. An interrupt ends the wait, and is kept for the caller. */

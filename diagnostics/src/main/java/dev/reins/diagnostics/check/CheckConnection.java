@@ -22,8 +22,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -48,14 +46,7 @@ final class CheckConnection implements Transport.Receiver, AutoCloseable {
     private final Recorder recorder;
     private final Clock clock;
     private final Supplier<@Nullable String> stopped;
-    private final ExecutorService writer = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(MAX_UNSENT),
-            Threads.factory("reins-check-writer"),
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService writer = Threads.droppingQueue("reins-check-writer", MAX_UNSENT);
     private final CompletableFuture<Transport.Channel> channel = new CompletableFuture<>();
     private final Map<Json, CheckCall> open = new HashMap<>();
     private final Map<String, UpdateCollector> followed = new HashMap<>();

@@ -1,12 +1,7 @@
 package dev.reins.diagnostics.check;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.json.Json;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.reins.client.system.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +16,7 @@ import java.util.regex.Pattern;
  * every list of words and every such choice is open.
  */
 final class SchemaValidator {
-    private static final Json ALL = load();
+    private static final Json ALL = Json.parse(Resources.text(SchemaValidator.class, "shapes.json"));
     private static final Pattern ABSOLUTE = Pattern.compile("/|\\\\\\\\|[A-Za-z]:[\\\\/]");
 
     /** Is told what a value holds. */
@@ -37,14 +32,6 @@ final class SchemaValidator {
     SchemaValidator(int version) {
         this.own = ALL.get(Integer.toString(version));
         this.open = version == 2;
-    }
-
-    private static Json load() {
-        try (InputStream in = requireNonNull(SchemaValidator.class.getResourceAsStream("shapes.json"))) {
-            return Json.parse(new String(in.readAllBytes(), UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** Whether there is a shape of this name, such as {@code call session/update} or {@code result session/new}. */

@@ -1,16 +1,14 @@
 package dev.reins.diagnostics.diagram;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Resources;
 import dev.reins.diagnostics.frames.FrameLog;
 import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Base64;
 import java.util.List;
@@ -93,11 +91,7 @@ public final class DiagramPage {
 
     /** A browser reads CRLF as LF before it checks a hash. */
     private static String resource(String name) {
-        try (InputStream in = requireNonNull(DiagramPage.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return Resources.text(DiagramPage.class, name).replace("\r\n", "\n");
     }
 
     private static String hash(String text) {

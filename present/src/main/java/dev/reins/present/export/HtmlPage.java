@@ -1,12 +1,7 @@
 package dev.reins.present.export;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.reins.client.model.Content;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.reins.client.system.Resources;
 import java.util.List;
 import org.commonmark.Extension;
 import org.commonmark.ext.gfm.tables.TablesExtension;
@@ -42,11 +37,7 @@ final class HtmlPage implements ExportPage {
 
     @Override
     public void begin(String title, String facts) {
-        try (InputStream style = requireNonNull(HtmlPage.class.getResourceAsStream("page.css"))) {
-            out.append(HEAD + element("title", "", title) + "<style>\n" + new String(style.readAllBytes(), UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        out.append(HEAD + element("title", "", title) + "<style>\n" + Resources.text(HtmlPage.class, "page.css"));
         out.append("</style>\n</head>\n<body>\n" + element("h1", "", title) + element("p", "facts", facts));
     }
 

@@ -1,13 +1,9 @@
 package dev.reins.server.assets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.reins.client.system.Resources;
 import java.util.Map;
-import java.util.Properties;
 
 /** A WebJar that the page imports from. Its version stands in the pom alone. */
 enum WebJar {
@@ -53,13 +49,7 @@ enum WebJar {
     }
 
     private static String version(String coordinates) {
-        String name = "/META-INF/maven/" + coordinates + "/pom.properties";
-        try (InputStream in = requireNonNull(WebJar.class.getResourceAsStream(name), name)) {
-            Properties pom = new Properties();
-            pom.load(in);
-            return requireNonNull(pom.getProperty("version"));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        String pom = Resources.text(WebJar.class, "/META-INF/maven/" + coordinates + "/pom.properties");
+        return pom.replaceFirst("(?sm).*^version=(\\S+).*", "$1");
     }
 }

@@ -99,10 +99,8 @@ record ChangeCalls(CallContext context) {
     private DiffFiles file(PageCall call, FileArgs args) {
         String path = args.path();
         Changes changes = of(ledger(call), args.turn());
-        List<FileChange> named = changes.files().stream()
-                .filter(file -> file.path().equals(path))
-                .toList();
-        String diff = context.masker().text(DiffExcerpt.of(changes.only(named)));
+        var named = changes.files().stream().filter(file -> file.path().equals(path));
+        String diff = context.masker().text(DiffExcerpt.of(changes.only(named.toList())));
         return new DiffFiles(DiffView.read(diff, path, DiffView.MAX_LINES, HiddenText::characters));
     }
 

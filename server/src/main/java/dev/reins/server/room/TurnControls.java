@@ -204,9 +204,8 @@ final class TurnControls implements Hook {
      * stay held.
      */
     private void releasePeerPrompts() {
-        controller
-                .prompts()
-                .release(prompts.waiting().stream().map(PeerPrompt::pending).toList());
+        var held = prompts.waiting().stream().map(PeerPrompt::pending);
+        controller.prompts().release(held.toList());
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.reins.sessions.side;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
-
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
@@ -17,9 +15,8 @@ import dev.reins.store.settings.HelperSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.ExecutorService;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +31,7 @@ public final class HelperAgent implements AutoCloseable {
     private final HelperSettings settings;
     private final Masker masker;
     private final WarmConnection<SideAgent> warm;
-    private final ThreadPoolExecutor jobs = new ThreadPoolExecutor(
-            1,
-            1,
-            0,
-            MILLISECONDS,
-            new ArrayBlockingQueue<>(MAX_WAITING),
-            Thread.ofVirtual().name("reins-helper").factory(),
-            new ThreadPoolExecutor.DiscardPolicy());
+    private final ExecutorService jobs = Threads.droppingQueue("reins-helper", MAX_WAITING);
 
     public HelperAgent(HelperSettings settings, Supplier<SideAgent.SideAgentSpec> agent, Masker masker) {
         this.settings = settings;

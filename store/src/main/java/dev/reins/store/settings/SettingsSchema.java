@@ -1,11 +1,11 @@
 package dev.reins.store.settings;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Resources;
 import dev.reins.store.home.ProcessEnvironment;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,8 @@ public final class SettingsSchema {
     /** Brings the copy in the data folder up to date, and gives its path; null, with a warning, if that fails. */
     public static @Nullable Path write(ProcessEnvironment environment) {
         Path file = environment.folders().data().resolve(NAME);
-        try (InputStream shipped = requireNonNull(SettingsSchema.class.getResourceAsStream(NAME))) {
-            PrivateFiles.ensure(file, shipped.readAllBytes());
+        try {
+            PrivateFiles.ensure(file, Resources.text(SettingsSchema.class, NAME).getBytes(UTF_8));
             return file;
         } catch (IOException e) {
             environment.warn("Cannot write the schema " + file + ": " + PrivateFiles.cause(e)
