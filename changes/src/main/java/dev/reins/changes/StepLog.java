@@ -3,6 +3,7 @@ package dev.reins.changes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.function.Predicate.not;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import java.io.FileInputStream;
@@ -216,8 +217,7 @@ final class StepLog {
 
     void end(int turn, SnapshotDelta delta, boolean interrupted, boolean shared, Set<String> late) throws IOException {
         List<Json> uncovered = delta.uncovered().stream()
-                .map(each -> Json.object(
-                        "path", each.path(), "reason", each.reason().name().toLowerCase(Locale.ROOT)))
+                .map(each -> Json.object("path", each.path(), "reason", Words.of(each.reason())))
                 .toList();
         Json fields = Json.object("turn", turn, "interrupted", interrupted, "shared", shared)
                 .with("moves", json(delta.moves()))

@@ -279,7 +279,7 @@ class CoverageTest {
                 "false",
                 "GIT_DEFAULT_HASH",
                 "sha256"));
-        ledger = Ledger.open(project.store, project.work, Project.options(env), null);
+        ledger = Ledger.open(project.store, project.work, TestProject.options(env), null);
 
         assertThat(TestProject.summary(project.turn(ledger, "echo 1 >a; touch b.tmp")))
                 .containsExactly("MODIFIED a");

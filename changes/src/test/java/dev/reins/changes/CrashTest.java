@@ -24,7 +24,7 @@ class CrashTest {
         private Doomed() {}
 
         public static void main(String[] args) throws IOException {
-            Ledger.open(Path.of(args[0]), Path.of(args[1]), Project.options(System.getenv()), null)
+            Ledger.open(Path.of(args[0]), Path.of(args[1]), TestProject.options(System.getenv()), null)
                     .beginTurn(1, SnapshotProgress.NONE);
             System.out.println();
             System.in.readAllBytes();

@@ -119,8 +119,8 @@ class SnapshotStoreTest {
     @Test
     void saysWhenTheWorkspaceOrGitIsMissing() {
         project.sh("mkdir ../bin; cp $(command -v setsid || command -v true) ../bin");
-        Ledger noGit =
-                Ledger.open(project.store, project.work, Project.options(Map.of("PATH", project.root + "/bin")), null);
+        Ledger noGit = Ledger.open(
+                project.store, project.work, TestProject.options(Map.of("PATH", project.root + "/bin")), null);
         assertThatThrownBy(() -> noGit.prepare(SnapshotProgress.NONE)).hasMessageContaining("git is not installed");
 
         project.sh(project.root, "rmdir work");

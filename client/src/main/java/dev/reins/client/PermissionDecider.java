@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.client.Policy.PolicyOutcome;
 import dev.reins.client.Policy.PolicyRuling;
 import dev.reins.client.conventions.JsonRpc;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.QuestionCodec.QuestionReply;
 import dev.reins.client.dialect.Quirks;
@@ -21,7 +22,6 @@ import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.LocalEvents;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
@@ -268,7 +268,7 @@ final class PermissionDecider {
             case DENY -> "would deny it, and sees ";
             case MANUAL -> "leaves it to a person, and sees ";
         };
-        return "The reviewer " + advice + verdict.risk().name().toLowerCase(Locale.ROOT) + " risk"
+        return "The reviewer " + advice + Words.of(verdict.risk()) + " risk"
                 + (verdict.rationale().isBlank() ? "." : ": " + verdict.rationale());
     }
 }

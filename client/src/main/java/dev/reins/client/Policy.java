@@ -2,12 +2,12 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.MatchResult;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -162,6 +162,6 @@ public final class Policy {
 
     @Override
     public String toString() {
-        return mode.name().toLowerCase(Locale.ROOT);
+        return Words.of(mode);
     }
 }

@@ -2,10 +2,10 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.CommandPattern;
 import dev.reins.client.pattern.Glob;
-import java.util.Locale;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +88,7 @@ public record Rule(
     /** Such as {@code allow kind edit, path "src/**"}. */
     @Override
     public String toString() {
-        StringJoiner text = new StringJoiner(", ", effect.name().toLowerCase(Locale.ROOT) + " ", "");
+        StringJoiner text = new StringJoiner(", ", Words.of(effect) + " ", "");
         if (kind != null) {
             text.add("kind " + kind);
         }

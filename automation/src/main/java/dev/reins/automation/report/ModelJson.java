@@ -1,5 +1,6 @@
 package dev.reins.automation.report;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.StopReason;
@@ -9,7 +10,6 @@ import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +45,7 @@ public final class ModelJson {
         } else if (value instanceof Record record) {
             return fields(record);
         } else if (value instanceof Enum<?> constant) {
-            return Json.of(constant.name().toLowerCase(Locale.ROOT));
+            return Json.of(Words.of(constant));
         } else if (value instanceof Collection<?> items) {
             return Json.of(items.stream().map(ModelJson::of).toList());
         } else if (value instanceof Map<?, ?> map) {

@@ -1,9 +1,9 @@
 package dev.reins.cli.command;
 
+import dev.reins.client.conventions.Words;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -120,7 +120,7 @@ public enum Flag {
 
     /** How a constant is typed on the command line, such as {@code dry-run}. */
     public static String spelling(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return Words.of(constant).replace('_', '-');
     }
 
     @Override

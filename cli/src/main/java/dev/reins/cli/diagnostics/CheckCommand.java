@@ -14,6 +14,7 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.Recorder;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.diagnostics.check.CheckReport;
 import dev.reins.diagnostics.check.CheckTimeouts;
@@ -28,8 +29,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +78,10 @@ public final class CheckCommand implements Subcommand {
                     new ProtocolCheck(setup, new CheckProgress(console, trace), call.clock(), console.masker());
             stopCode = Signals.onFirstStop(() -> check.stop("the check was interrupted"));
             if (timeout != null) {
-                CompletableFuture.delayedExecutor(timeout.toMillis(), TimeUnit.MILLISECONDS)
-                        .execute(() -> {
-                            stopCode.compareAndSet(0, ExitCode.TIMEOUT);
-                            check.stop("the check ran out of time");
-                        });
+                Threads.after(timeout, () -> {
+                    stopCode.compareAndSet(0, ExitCode.TIMEOUT);
+                    check.stop("the check ran out of time");
+                });
             }
             report = check.run();
         } finally {

@@ -3,6 +3,7 @@ package dev.reins.cli.diagnostics;
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
@@ -82,7 +83,7 @@ final class FramePrinter implements Consumer<Traffic>, AutoCloseable {
                 Integer.toString(frame.number()),
                 FrameLabels.time(frame),
                 FrameLabels.arrow(frame),
-                frame.kind().word(),
+                Words.of(frame.kind()),
                 frame.method(),
                 frame.update(),
                 frame.id().isEmpty() ? "" : "#" + frame.id(),

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
+import dev.reins.client.conventions.Words;
 import dev.reins.diagnostics.check.CheckReport;
 import dev.reins.diagnostics.check.CheckReport.CheckResult;
 import dev.reins.diagnostics.check.Requirement;
@@ -25,7 +26,7 @@ final class ReportTable {
         for (CheckReport.RequirementRow row : report.rows()) {
             CheckResult result = row.result();
             String why = result == CheckResult.SKIPPED ? " (" + oneLine(row.detail()) + ")" : "";
-            String word = result == CheckResult.BROKEN ? "BROKEN" : result.word();
+            String word = result == CheckResult.BROKEN ? "BROKEN" : Words.of(result);
             Requirement rule = row.requirement();
             table.row(word, row.level().name(), rule.id(), rule.text() + why);
         }

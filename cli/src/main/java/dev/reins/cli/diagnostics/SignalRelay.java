@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Signals;
+import dev.reins.client.system.Threads;
 import dev.reins.client.transport.AgentCommand;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +43,7 @@ final class SignalRelay {
             Signals.on(name, number -> {
                 if (gone) {
                     // An editor often signals as it closes stdin, and the trace needs a moment more.
-                    CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
-                            .execute(() -> System.exit(ExitCode.ofSignal(number)));
+                    Threads.after(Duration.ofSeconds(1), () -> System.exit(ExitCode.ofSignal(number)));
                 } else {
                     route.join().accept(name);
                 }

@@ -12,7 +12,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.Status;
-import dev.reins.client.model.StopReason;
+import dev.reins.present.wording.ToolResults;
 import dev.reins.present.wording.ToolTitles;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -90,21 +90,12 @@ final class ProgressLines {
             case Entry.Compaction compaction -> step(key, indent, compaction.status(), "Compact the context");
             case Entry.Subagent subagent -> {
                 String title = requireNonNullElse(subagent.title(), subagent.sessionId());
-                step(key, indent, statusOf(subagent), "Subagent: " + title);
+                Status status = subagent.outcome() == null ? Status.IN_PROGRESS : ToolResults.statusOf(subagent);
+                step(key, indent, status, "Subagent: " + title);
             }
             case Entry.Notice notice when !Marks.isMark(notice) -> notice(notice);
             default -> {}
         }
-    }
-
-    private static Status statusOf(Entry.Subagent subagent) {
-        StopReason outcome = subagent.outcome();
-        if (outcome == null) {
-            return Status.IN_PROGRESS;
-        } else if (outcome.equals(StopReason.END_TURN)) {
-            return Status.COMPLETED;
-        }
-        return outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
     }
 
     private void step(String key, String indent, Status status, String title) {

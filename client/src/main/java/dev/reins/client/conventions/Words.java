@@ -2,10 +2,16 @@ package dev.reins.client.conventions;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.Locale;
 
-/** Writes counts and times, and shortens and joins texts, for messages. */
+/** Writes constants, counts and times, and shortens and joins texts, for messages. */
 public final class Words {
     private Words() {}
+
+    /** A constant's name in lower case, as messages and stored files spell it. */
+    public static String of(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
 
     /** "1 file", "2 files" */
     public static String count(long number, String noun) {

@@ -29,12 +29,18 @@ public final class Threads {
         return task -> daemon(name, task);
     }
 
-    /** Makes such threads for a pool. */
+    /** Runs a short task on the common pool once the time has passed. */
+    public static void after(Duration delay, Runnable task) {
+        CompletableFuture.delayedExecutor(TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS)
+                .execute(task);
+    }
+
+    /** Makes daemon threads for a pool. */
     public static ThreadFactory factory(String name) {
         return Thread.ofPlatform().daemon().name(name + "-", 1).factory();
     }
 
-    /** One such thread, which drops a task while {@code maxWaiting} others wait. */
+    /** One daemon thread, which drops a task while {@code maxWaiting} others wait. */
     public static ExecutorService droppingQueue(String name, int maxWaiting) {
         var waiting = new LinkedBlockingQueue<Runnable>(maxWaiting);
         return new ThreadPoolExecutor(
@@ -51,7 +57,7 @@ public final class Threads {
         }
     }
 
-    /** Runs a task after each interval, on such a thread, until the latch opens. */
+    /** Runs a task after each interval, on a daemon thread, until the latch opens. */
     public static void repeat(String name, Duration interval, CountDownLatch stop, Runnable task) {
         daemon(name, () -> {
             while (!await(stop, interval) && !Thread.interrupted()) {

@@ -1,5 +1,6 @@
 package dev.reins.client.timeline;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.json.Json;
@@ -7,7 +8,6 @@ import dev.reins.client.model.Decision;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolKind;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The records of what happened in Reins and not on the wire. They are part of the journal's format. */
@@ -93,7 +93,7 @@ public final class LocalEvents {
                 .with("subject", decision.subject())
                 .with("title", decision.title())
                 .with("granted", decision.granted())
-                .with("by", decision.by().name().toLowerCase(Locale.ROOT))
+                .with("by", Words.of(decision.by()))
                 .with("window", window)
                 .with("reason", decision.reason());
         Decision.Action action = decision.action();

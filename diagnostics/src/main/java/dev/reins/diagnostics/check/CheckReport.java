@@ -1,9 +1,9 @@
 package dev.reins.diagnostics.check;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.diagnostics.check.Requirement.RequirementLevel;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +25,7 @@ public record CheckReport(
     public enum CheckResult {
         HOLDS,
         BROKEN,
-        SKIPPED;
-
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        SKIPPED
     }
 
     /** The {@code detail} is the evidence, or the reason for a skip. */
@@ -40,7 +36,7 @@ public record CheckReport(
             @Nullable String detail) {
         private Json json() {
             return Json.object("id", requirement.id(), "level", level.name(), "rule", requirement.text())
-                    .with("status", result.word())
+                    .with("status", Words.of(result))
                     .with("detail", Json.of(detail));
         }
     }

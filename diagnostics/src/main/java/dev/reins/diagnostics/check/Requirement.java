@@ -3,7 +3,7 @@ package dev.reins.diagnostics.check;
 import static dev.reins.diagnostics.check.Requirement.RequirementLevel.MUST;
 import static dev.reins.diagnostics.check.Requirement.RequirementLevel.SHOULD;
 
-import java.util.Locale;
+import dev.reins.client.conventions.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,7 +74,7 @@ public enum Requirement {
 
     /** Its name in a report, such as {@code cancel.reason}. */
     public String id() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '.');
+        return Words.of(this).replace('_', '.');
     }
 
     public String text() {

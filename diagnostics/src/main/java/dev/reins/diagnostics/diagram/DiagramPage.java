@@ -3,6 +3,7 @@ package dev.reins.diagnostics.diagram;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.conventions.Sha256;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.Resources;
 import dev.reins.diagnostics.frames.FrameLog;
@@ -59,8 +60,8 @@ public final class DiagramPage {
         }
         String row = inert(Json.array(
                 frame.time() == null ? null : frame.time().toEpochMilli(),
-                frame.from().word(),
-                frame.kind().word(),
+                Words.of(frame.from()),
+                Words.of(frame.kind()),
                 frame.method(),
                 frame.update(),
                 frame.id(),

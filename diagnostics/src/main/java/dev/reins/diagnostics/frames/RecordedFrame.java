@@ -1,12 +1,12 @@
 package dev.reins.diagnostics.frames;
 
 import dev.reins.automation.report.TimeText;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,10 +53,6 @@ public record RecordedFrame(
                 case REINS -> REINS;
             };
         }
-
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
     }
 
     /** What it is. */
@@ -70,11 +66,7 @@ public record RecordedFrame(
         NOISE,
         STDERR,
         /** Something that happened in Reins. */
-        EVENT;
-
-        public String word() {
-            return name().toLowerCase(Locale.ROOT);
-        }
+        EVENT
     }
 
     /** The kind of update, or else the method. */
@@ -96,8 +88,8 @@ public record RecordedFrame(
     /** The description as an object, without the text. */
     public Json description() {
         return Json.object("number", number, "time", time == null ? null : TimeText.iso(time))
-                .with("from", from.word())
-                .with("kind", kind.word())
+                .with("from", Words.of(from))
+                .with("kind", Words.of(kind))
                 .with("method", method.isEmpty() ? null : method)
                 .with("update", update.isEmpty() ? null : update)
                 .with("id", Json.parseOrAbsent(id))

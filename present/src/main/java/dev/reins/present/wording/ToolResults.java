@@ -1,10 +1,13 @@
 package dev.reins.present.wording;
 
+import dev.reins.client.model.Activity;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Status;
+import dev.reins.client.model.StopReason;
 import dev.reins.client.model.ToolKind;
 import java.util.function.Supplier;
 
-/** What a tool call or a command came to. */
+/** Says what a tool call, a command or a subagent came to. */
 public final class ToolResults {
     private ToolResults() {}
 
@@ -29,5 +32,18 @@ public final class ToolResults {
             return text;
         }
         return call.output().string(ToolTitles.field(call.output(), "output", "stdout", "stderr", "error"));
+    }
+
+    /** How a subagent stands, in the terms of a tool call. */
+    public static Status statusOf(Entry.Subagent subagent) {
+        StopReason outcome = subagent.outcome();
+        if (subagent.activity() != Activity.IDLE) {
+            return Status.IN_PROGRESS;
+        } else if (outcome == null) {
+            return Status.PENDING;
+        } else if (outcome.equals(StopReason.END_TURN)) {
+            return Status.COMPLETED;
+        }
+        return outcome.equals(StopReason.CANCELLED) ? Status.CANCELLED : Status.FAILED;
     }
 }

@@ -1,5 +1,6 @@
 package dev.reins.server.calls;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
@@ -16,7 +17,6 @@ import dev.reins.store.input.TypedText;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -133,7 +133,7 @@ record HistoryCalls(CallContext context) {
         SavedSession saved = call.saved();
 
         SessionState state = context.history().read(saved).playback().state();
-        String name = "reins-" + saved.shortId() + "." + args.format().name().toLowerCase(Locale.ROOT);
+        String name = "reins-" + saved.shortId() + "." + Words.of(args.format());
         return new ExportedFile(name, args.format().of(saved, state));
     }
 

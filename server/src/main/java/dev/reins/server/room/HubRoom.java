@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A room that the hub opens for a key, with an agent of its own. It ends once it has been unused for a while. */
@@ -102,7 +101,7 @@ final class HubRoom extends AbstractRoom {
             end(CloseReason.SHUTDOWN, "The room has closed.");
         } else {
             long millis = Math.min(context.ttl().toMillis() / 4 + 1, IDLE_CHECK.toMillis());
-            CompletableFuture.delayedExecutor(millis, TimeUnit.MILLISECONDS).execute(this::endIfUnused);
+            Threads.after(Duration.ofMillis(millis), this::endIfUnused);
         }
     }
 

@@ -7,16 +7,15 @@ import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.system.Threads;
 import dev.reins.server.peer.EncodedMessage;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.store.masking.LiveMasker;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Broadcasts a live session to a room's peers. It can be put around any {@link OpenSession}, at any moment, and never
@@ -83,8 +82,7 @@ final class RoomBroadcaster {
         entering = peers;
         Amux.record(session, name, data);
         entering = List.of();
-        CompletableFuture.delayedExecutor(HANDSHAKE_GRACE.toMillis(), TimeUnit.MILLISECONDS)
-                .execute(() -> peers.forEach(this::ask));
+        Threads.after(HANDSHAKE_GRACE, () -> peers.forEach(this::ask));
     }
 
     /** Puts the open questions, and those to come, to a peer. */

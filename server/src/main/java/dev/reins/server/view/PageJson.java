@@ -2,6 +2,7 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
@@ -97,7 +98,7 @@ public final class PageJson {
             case Map<?, ?> _, List<?> _ -> value;
             case MaskedJson<?> masked -> outerLevel(masked.json());
             case Record record -> components(record);
-            case Enum<?> constant -> Json.of(constant.name().toLowerCase(Locale.ROOT));
+            case Enum<?> constant -> Json.of(Words.of(constant));
             case Double number when !Double.isFinite(number) -> Json.ABSENT;
             case Path _, Instant _ -> Json.of(value.toString());
             default -> Json.of(value);

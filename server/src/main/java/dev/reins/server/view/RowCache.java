@@ -7,9 +7,8 @@ import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
-import dev.reins.client.model.Status;
-import dev.reins.client.model.StopReason;
 import dev.reins.present.wording.CallTerminals;
+import dev.reins.present.wording.ToolResults;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.server.view.ConversationRow.FoldRow;
 import dev.reins.server.view.ConversationRow.SubagentRow;
@@ -36,8 +35,6 @@ public final class RowCache {
 
     private static final int MOST = 4 * STEP;
     private static final int MAX_DEPTH = 8;
-    private static final Map<StopReason, Status> ENDINGS =
-            Map.of(StopReason.END_TURN, Status.COMPLETED, StopReason.CANCELLED, Status.CANCELLED);
 
     /** The rows by their places, with the places to ask for to see {@code earlier} and {@code later} ones. */
     public record RowWindow(
@@ -201,15 +198,8 @@ public final class RowCache {
         Map<Integer, ConversationRow> rows = open && inner != null && depth < MAX_DEPTH
                 ? rows(inner, RowOutline.plain(first, entries.size()), depth + 1)
                 : Map.of();
-        String status = status(subagent).value();
+        String status = ToolResults.statusOf(subagent).value();
         return new SubagentRow(id, open, name, PageText.line(latest, 160), status, subagent.cancellable(), first, rows);
-    }
-
-    private static Status status(Entry.Subagent subagent) {
-        if (subagent.activity() != Activity.IDLE) {
-            return Status.IN_PROGRESS;
-        }
-        return subagent.outcome() == null ? Status.PENDING : ENDINGS.getOrDefault(subagent.outcome(), Status.FAILED);
     }
 
     private String step(Entry entry, boolean growing) {

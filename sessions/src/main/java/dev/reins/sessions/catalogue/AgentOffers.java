@@ -2,6 +2,7 @@ package dev.reins.sessions.catalogue;
 
 import dev.reins.agents.Agent;
 import dev.reins.agents.Download;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
@@ -9,7 +10,6 @@ import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.AgentSettings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -67,7 +67,7 @@ public final class AgentOffers {
         if (progress == null) {
             return Json.object("stage", "starting", "bytes", 0, "total", -1);
         }
-        String stage = progress.stage().name().toLowerCase(Locale.ROOT);
+        String stage = Words.of(progress.stage());
         return Json.object("stage", stage, "bytes", progress.bytes(), "total", progress.total());
     }
 

@@ -8,6 +8,7 @@ import dev.reins.changes.RestoreResult;
 import dev.reins.client.Policy;
 import dev.reins.client.Session;
 import dev.reins.client.Subscription;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
@@ -20,7 +21,6 @@ import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.RewindRequest;
@@ -159,7 +159,9 @@ public final class LocalSession implements SessionController {
                     session == null ? null : session.room().orElse(null),
                     phase == Phase.STARTING || signIn != null || prompts.pending.isAnyUnderWay(),
                     now != null && now.checkpoints() != null,
-                    session == null ? plan.spec().approve() : AgentProcessSpec.nameOf(session.permissions()),
+                    session == null
+                            ? plan.spec().approve()
+                            : Words.of(session.permissions().mode()),
                     prompts.pending.waiting(),
                     process.questionsOf(session),
                     // A sign-in for another session may have brought this one back.

@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.TimedOutException;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.SessionPlan;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +32,10 @@ public interface OneShotAgentCall<T> {
             if (limit == null) {
                 session.process().connect();
             }
-            CompletableFuture.delayedExecutor(
-                            requireNonNullElse(limit, AFTER_THE_HANDSHAKE).toMillis(), TimeUnit.MILLISECONDS)
-                    .execute(() -> {
-                        late.set(true);
-                        session.process().client().close();
-                    });
+            Threads.after(requireNonNullElse(limit, AFTER_THE_HANDSHAKE), () -> {
+                late.set(true);
+                session.process().client().close();
+            });
             try {
                 return call.run(session);
             } catch (AcpException e) {

@@ -4,6 +4,7 @@ import dev.reins.agents.Agent;
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
 import dev.reins.client.Session;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
@@ -62,7 +63,7 @@ public final class SideAgents implements AutoCloseable {
         List<Rule> rules = currentRules(cwd);
         Policy policy = session.permissions();
         if (!policy.rules().equals(rules)) {
-            session.setPermissions(policy(AgentProcessSpec.nameOf(policy), rules));
+            session.setPermissions(policy(Words.of(policy.mode()), rules));
         }
     }
 

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.reins.agents.Agent;
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -26,7 +27,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntSupplier;
@@ -57,7 +57,7 @@ final class InventoryBuilder {
         degraded.addAll(plan.shortfalls());
         countSecrets();
         List<ServerFacts> servers = spec.mcpServers().stream().map(this::server).toList();
-        String approval = policy == null ? spec.approve() : AgentProcessSpec.nameOf(policy);
+        String approval = policy == null ? spec.approve() : Words.of(policy.mode());
         if (agent != null && agent.protocol() < spec.protocol()) {
             degraded.add(
                     "ACP v" + spec.protocol() + " was offered, and the agent speaks only v" + agent.protocol() + ".");
@@ -214,6 +214,6 @@ final class InventoryBuilder {
     }
 
     private static String word(Enum<?> constant) {
-        return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        return Words.of(constant).replace('_', ' ');
     }
 }

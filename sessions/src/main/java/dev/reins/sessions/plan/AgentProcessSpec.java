@@ -20,7 +20,6 @@ import dev.reins.store.settings.Template;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,11 +67,6 @@ public record AgentProcessSpec(
         (lost ? rules : own == null ? rulesIn(Settings.none(), entry, true, cwd, userHome) : List.<Rule>of())
                 .stream().filter(rule -> rule.effect() != Rule.Effect.ALLOW).forEach(all::add);
         return List.copyOf(all);
-    }
-
-    /** The name of a policy's approval mode. */
-    public static String nameOf(Policy policy) {
-        return policy.mode().name().toLowerCase(Locale.ROOT);
     }
 
     /** The policy of a mode, with no rules yet. */

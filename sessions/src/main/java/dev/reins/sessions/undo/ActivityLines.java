@@ -44,7 +44,7 @@ public final class ActivityLines {
                 String heading = turn == 0 ? "Before the first turn" : "Turn " + turn;
                 rows.add(new ActivityLine("", heading, time.toLocalDate().toString(), false));
             }
-            String type = act.type().name().toLowerCase(Locale.ROOT);
+            String type = Words.of(act.type());
             String lead = (act.flagged() ? "! " : "  ") + clock.format(time) + "  " + type
                     + " ".repeat(TYPE_COLUMN - type.length());
             String text = act.type() == AuditEntryType.CHANGE

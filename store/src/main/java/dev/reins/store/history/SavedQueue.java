@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
@@ -17,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 
 /** Saves and loads a session's queued prompts: the text of each, and the addresses of its attachments. A failure costs a warning. */
 public final class SavedQueue {
@@ -47,7 +47,7 @@ public final class SavedQueue {
                     .map(attachment -> masker.text(PromptParts.addressOf(attachment)))
                     .toList();
             saved.add(Json.object("text", masker.text(each.prompt().text()), "attached", attached)
-                    .with("sender", each.sender().name().toLowerCase(Locale.ROOT))
+                    .with("sender", Words.of(each.sender()))
                     .with("needs_edit", each.needsEdit()));
         }
         try {

@@ -3,6 +3,7 @@ package dev.reins.store.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.Rule;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.store.jsonc.JsoncDocument;
 import java.util.ArrayList;
@@ -110,7 +111,7 @@ public class DraftObject {
     public Map<SavedRule, List<SettingNode>> rules() {
         Map<SavedRule, List<SettingNode>> rules = new LinkedHashMap<>();
         for (Rule.Effect effect : List.of(Rule.Effect.DENY, Rule.Effect.ASK, Rule.Effect.ALLOW)) {
-            for (SettingNode item : members("permissions." + SavedRule.listOf(effect))) {
+            for (SettingNode item : members("permissions." + Words.of(effect))) {
                 rules.computeIfAbsent(SavedRule.read(effect, item), _ -> new ArrayList<>())
                         .add(item);
             }
@@ -121,8 +122,7 @@ public class DraftObject {
     /** Adds a rule to its {@code permissions}, unless it is there. */
     public void addRule(SavedRule rule) {
         if (!rules().containsKey(rule)) {
-            homes("permissions." + SavedRule.listOf(rule.rule().effect()))
-                    .forEach(list -> draft.append(list, rule.json()));
+            homes("permissions." + Words.of(rule.rule().effect())).forEach(list -> draft.append(list, rule.json()));
         }
     }
 

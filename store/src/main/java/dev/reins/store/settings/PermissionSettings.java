@@ -1,6 +1,7 @@
 package dev.reins.store.settings;
 
 import dev.reins.client.Rule;
+import dev.reins.client.conventions.Words;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -37,7 +38,7 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
     static PermissionSettings read(SettingNode permissions, boolean inTemplate, ReadContext context) {
         List<SavedRule> rules = new ArrayList<>();
         for (Rule.Effect effect : Rule.Effect.values()) {
-            for (SettingNode rule : permissions.members(SavedRule.listOf(effect))) {
+            for (SettingNode rule : permissions.members(Words.of(effect))) {
                 rules.add(SavedRule.read(effect, rule));
                 // A slip in the folder's name would leave a deny or ask rule matching nothing.
                 boolean restricts =

@@ -7,7 +7,6 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +40,6 @@ public record SavedRule(Rule rule, @Nullable String project) {
         }
         // A subfolder, or a repository that is gone from within another, must not open the whole of what is around it.
         return sameProject && (within || named.equals(root) || named.equals(ProjectRoot.workTree(named, userHome)));
-    }
-
-    /** The key of the list that holds the rules of an effect. */
-    public static String listOf(Rule.Effect effect) {
-        return effect.name().toLowerCase(Locale.ROOT);
     }
 
     /** Its item in the list of its effect. */

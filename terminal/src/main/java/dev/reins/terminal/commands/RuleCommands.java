@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
+import dev.reins.client.conventions.Words;
 import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleText;
@@ -82,7 +83,7 @@ public record RuleCommands(Chat chat) {
         Tab tab = chat.tab();
         Policy policy = tab.session().approvals().policy();
         SessionPlan plan = requireNonNull(tab.plan());
-        String mode = AgentProcessSpec.nameOf(policy);
+        String mode = Words.of(policy.mode());
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of("Approval: " + mode, Style.STRONG).plus(" · grants " + RuleText.grants(mode), Style.MUTED));
         RuleBook book = RuleBook.of(chat.workbench(), plan);

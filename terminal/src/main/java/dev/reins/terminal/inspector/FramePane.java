@@ -1,5 +1,6 @@
 package dev.reins.terminal.inspector;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.diagnostics.frames.FrameLabels;
 import dev.reins.diagnostics.frames.RecordedFrame;
 import dev.reins.diagnostics.frames.RecordedFrame.RecordKind;
@@ -106,7 +107,7 @@ final class FramePane {
 
     private Line title(@Nullable RecordedFrame partner) {
         Line title = Line.of(frame.number() + " ", Style.STRONG)
-                .plus(frame.from().word() + " " + frame.kind().word(), FrameRows.styleOf(frame));
+                .plus(Words.of(frame.from()) + " " + Words.of(frame.kind()), FrameRows.styleOf(frame));
         if (partner != null) {
             boolean asks = frame.kind() == RecordKind.REQUEST;
             String latency = FrameLabels.latency(asks ? partner : frame);

@@ -266,7 +266,7 @@ public final class TerminalScreen implements Screen {
             write(" ".repeat(width()) + "\r");
             // The Ctrl+C that ended the program may not have been handled here yet.
             int latest = handOvers;
-            CompletableFuture.delayedExecutor(GRACE.toMillis(), MILLISECONDS).execute(() -> heedInterrupts(latest));
+            Threads.after(GRACE, () -> heedInterrupts(latest));
         }
         inputs.accept(new Input.Resize());
     }

@@ -6,10 +6,10 @@ import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
-import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.FailureText;
+import dev.reins.present.wording.ToolResults;
 import dev.reins.store.history.UserContent;
 import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Colour;
@@ -115,16 +115,8 @@ final class EntryLines {
     }
 
     static StatusMark mark(Entry.Subagent subagent) {
-        StopReason outcome = subagent.outcome();
-        if (subagent.activity() == Activity.RUNNING) {
-            return StatusMark.RUNNING;
-        } else if (subagent.activity() != Activity.IDLE || outcome == null) {
-            return StatusMark.WAITING;
-        }
-        if (outcome.equals(StopReason.END_TURN)) {
-            return StatusMark.DONE;
-        }
-        return outcome.equals(StopReason.CANCELLED) ? StatusMark.CANCELLED : StatusMark.FAILED;
+        boolean waits = subagent.activity() == Activity.NEEDS_USER || subagent.activity() == Activity.UNKNOWN;
+        return waits ? StatusMark.WAITING : StatusMark.of(ToolResults.statusOf(subagent));
     }
 
     /** Who a relayed message is from or to, given the names of those that are subagents. */

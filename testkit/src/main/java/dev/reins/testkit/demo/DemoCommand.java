@@ -1,9 +1,9 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +54,6 @@ enum DemoCommand {
     }
 
     private String id() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.of(this);
     }
 }

@@ -1,10 +1,10 @@
 package dev.reins.testkit.demo;
 
 import dev.reins.client.conventions.RpcException;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A session's settings. One with choices is a select that starts at the first; one without is a boolean, at first on. */
@@ -32,7 +32,7 @@ enum DemoOption {
     }
 
     String id() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.of(this);
     }
 
     boolean isBoolean() {

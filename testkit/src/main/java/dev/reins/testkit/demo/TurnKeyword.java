@@ -2,11 +2,11 @@ package dev.reins.testkit.demo;
 
 import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RpcException;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -64,7 +64,7 @@ enum TurnKeyword {
     static String menu() {
         return "I am a demo agent with no model. Put one of these words in a prompt:\n\n"
                 + Arrays.stream(values())
-                        .map(word -> "- `" + word.name().toLowerCase(Locale.ROOT) + "`: " + word.shows + "\n")
+                        .map(word -> "- `" + Words.of(word) + "`: " + word.shows + "\n")
                         .collect(Collectors.joining());
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.store.settings.editor;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.store.jsonc.InvalidValueException;
 import dev.reins.store.jsonc.JsoncDocument;
@@ -37,7 +38,7 @@ final class RuleField {
     }
 
     static Json shown(SavedRule saved, String words) {
-        String effect = SavedRule.listOf(saved.rule().effect());
+        String effect = Words.of(saved.rule().effect());
         return saved.json().with("effect", effect).with("words", words);
     }
 

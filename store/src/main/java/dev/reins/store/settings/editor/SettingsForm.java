@@ -1,9 +1,9 @@
 package dev.reins.store.settings.editor;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.ObjectType;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,7 +33,7 @@ enum SettingsForm {
     }
 
     String id() {
-        return name().toLowerCase(Locale.ROOT);
+        return Words.of(this);
     }
 
     List<SettingsField> fields() {
