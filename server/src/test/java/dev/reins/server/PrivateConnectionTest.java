@@ -9,6 +9,7 @@ import dev.reins.client.transport.AgentCommand;
 import dev.reins.server.peer.PeerConnection;
 import dev.reins.server.transport.PeerTimeouts;
 import dev.reins.testkit.ScriptedAgent;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
@@ -196,6 +197,22 @@ class PrivateConnectionTest {
                 .containsExactly(202, 400, 400, 400, 501, 415, 406, 409, 405);
         peer.close();
         assertThat(peer.post("s1", cancel).statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void aRefusalReachesAnHttp2ClientThatIsStillSendingItsBody() {
+        fixture.serve(peer -> {
+            peer.initialize();
+            peer.linger();
+        });
+        HttpPeer peer = new HttpPeer(fixture.http, fixture.hub.httpUri());
+        peer.initialize();
+        var largerThanTheWindow = HttpRequest.BodyPublishers.ofByteArray(new byte[8 << 20]);
+
+        var refusal = peer.send(peer.request("s1").POST(largerThanTheWindow));
+
+        assertThat(refusal.version()).isEqualTo(HttpClient.Version.HTTP_2);
+        assertThat(refusal.statusCode()).isEqualTo(415);
     }
 
     @Test
