@@ -1,6 +1,7 @@
 package dev.reins.sessions.host;
 
 import dev.reins.client.AcpClient;
+import dev.reins.client.Playback;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
@@ -143,7 +144,10 @@ final class SessionOpener {
         Origin origin = saved.header().origin();
         Session session;
         try {
-            session = process.signedIn(() -> client.resumeSession(read(saved).playback(), setup));
+            session = process.signedIn(() -> {
+                Playback past = read(saved).playback();
+                return past.state().id().isEmpty() ? client.newSession(past, setup) : client.resumeSession(past, setup);
+            });
         } catch (AgentErrorException | NotSupportedException refusal) {
             if (!mayStartOver(refusal, origin, read(saved).playback().state())) {
                 throw refusal;
@@ -192,7 +196,9 @@ final class SessionOpener {
         Session session = process.signedIn(() -> {
             RestoredSession past = read(saved);
             SessionSetup setup = begin(plan.cwd(), origin, saved.title(), past);
-            return briefed ? client.newSession(past.playback(), setup) : client.forkSession(past.playback(), setup);
+            Playback playback = past.playback();
+            boolean fresh = briefed || playback.state().id().isEmpty();
+            return fresh ? client.newSession(playback, setup) : client.forkSession(playback, setup);
         });
         String knows = plan.takesBriefing() ? " The agent has only a briefing" : " The program knows nothing";
         session.addNotice(
@@ -204,9 +210,12 @@ final class SessionOpener {
     private RestoredSession read(SavedSession saved) {
         RestoredSession past = history.read(saved);
         SessionState state = past.playback().state();
-        if (state.id().isEmpty()
-                && plan.request().copy() != CopyMode.CONTEXT_FORK
-                && plan.agentMatch() != AgentMatch.OTHER) {
+        // A kill may leave a journal without its opening, or a copy that still ends in the original's session.
+        boolean lacksId = state.id().isEmpty()
+                ? !state.entries().isEmpty()
+                : saved.header().origin() != null
+                        && !state.id().equals(saved.header().agentSession());
+        if (lacksId && plan.request().copy() != CopyMode.CONTEXT_FORK && plan.agentMatch() != AgentMatch.OTHER) {
             throw new NotSupportedException("The journal has lost the agent's id for the session.");
         }
         inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);

@@ -32,6 +32,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SessionOpenerTest {
     @TempDir
@@ -93,6 +95,40 @@ class SessionOpenerTest {
                 .singleElement()
                 .extracting(SavedSession::title)
                 .isEqualTo("one");
+    }
+
+    /** The header and the four records of the opening come before the first prompt. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4})
+    void aSessionThatWasKilledBeforeItsOpeningWasSavedStartsOver(int lines) throws IOException {
+        SavedSession cut = cutTo(first, lines);
+
+        fixture.turn(fixture.resuming(cut, SessionFixture.answering("TWO")), "two");
+
+        assertThat(fixture.said(cut.id())).containsExactly("two", "TWO");
+    }
+
+    @Test
+    void aCopyThatWasKilledHalfwayNeverGoesOnInTheOriginalsAgentSession() throws IOException {
+        Script forking = peer -> {
+            peer.initialize();
+            peer.answer(peer.expect("session/new"), Json.object("sessionId", "s2"));
+            peer.awaitPrompt();
+            peer.end();
+        };
+        String id = fixture.turn(fixture.plan(first, CopyMode.CONTEXT_FORK, AgentMatch.SAME, forking), "two")
+                .savedId();
+        SavedSession cut = cutTo(fixture.history.find(id), 7);
+
+        assertThatThrownBy(() -> fixture.turn(fixture.resuming(cut, loading("", "THREE")), "three"))
+                .hasMessageContaining("lost the agent's id");
+    }
+
+    private SavedSession cutTo(SavedSession session, int lines) throws IOException {
+        Path journal = fixture.file(session.id());
+        Files.write(journal, Files.readAllLines(journal).subList(0, lines));
+        Files.delete(journal.resolveSibling("meta.json"));
+        return fixture.history.find(session.id());
     }
 
     @Test
