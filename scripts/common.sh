@@ -68,7 +68,7 @@ remove_unused() {
 
 # archive_classes JDK LIB: the archive fits only this JDK, and these jars with their times of modification.
 archive_classes() {
-  "$1/bin/java" "@$2/jvm.options" -cp "$2/reins.jar" -Xshare:dump \
+  "$1/bin/java" "@$2/jvm.options" -cp "$2/reins.jar" -Xshare:dump -XX:+AOTClassLinking \
     "-XX:SharedClassListFile=$build/classes.list" "-XX:SharedArchiveFile=$2/classes.jsa"
 }
 
