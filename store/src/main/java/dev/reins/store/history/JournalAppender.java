@@ -125,12 +125,13 @@ final class JournalAppender implements JournalWriter.JournalTarget {
 
     /** An error may be that of another call, so the turn stays open, and is synced again when it ends. */
     private void followTurn(Traffic record) {
-        if (JournalSummary.beginsTurn(record)) {
-            inTurn = true;
-        } else if (inTurn) {
-            Json json = record.json();
+        Json json = record.json();
+        Json update = json.get("params").get("update");
+        if (!inTurn) {
+            inTurn = JournalSummary.beginsTurn(record);
+        } else if (update.isAbsent() || update.get("state").hasValue()) {
             inTurn = !json.at("result", "stopReason").hasValue()
-                    && !"idle".equals(json.get("params").at("update", "state").string())
+                    && !"idle".equals(update.get("state").string())
                     && !RoomMethods.TURN_COMPLETE.equals(json.get("event").string())
                     && !"detached".equals(json.get("type").string());
             boolean failed = record.source() != Traffic.Source.CLIENT

@@ -1,5 +1,6 @@
 package dev.reins.store.history;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * One thread uses it at a time.
  */
 class JournalFile extends OutputStream {
-    private static final int COMPARED_BYTES = 64 << 10;
+    private static final int BLOCK_BYTES = 64 << 10;
 
     private final SessionFolder folder;
     private final MetadataCopy metadata;
@@ -46,7 +47,7 @@ class JournalFile extends OutputStream {
 
     private @Nullable Object channelKey;
 
-    /** The offset after the last whole line. */
+    /** An offset after a whole line. Only a failed write and the close look for the last one, which may take a long search. */
     private long whole;
 
     private boolean failing;
@@ -104,6 +105,7 @@ class JournalFile extends OutputStream {
             try {
                 append(open);
             } finally {
+                whole = unwritten.isEmpty() ? whole : endOfLastLine(open);
                 restoreIfRemoved(open);
             }
             if (syncDue) {
@@ -162,13 +164,9 @@ class JournalFile extends OutputStream {
 
     private void append(FileChannel open) throws IOException {
         for (ByteBuffer next = unwritten.peek(); next != null; next = unwritten.peek()) {
-            int from = next.position();
-            unwrittenBytes -= writeSome(open, next);
-            int end = next.position();
-            while (end > from && next.get(end - 1) != '\n') {
-                end--;
-            }
-            whole = end > from ? open.position() - (next.position() - end) : whole;
+            int written = writeSome(open, next);
+            unwrittenBytes -= written;
+            whole = written > 0 && next.get(next.position() - 1) == '\n' ? open.position() : whole;
             if (!next.hasRemaining()) {
                 unwritten.remove();
             }
@@ -210,11 +208,11 @@ class JournalFile extends OutputStream {
     /** Whether the file that has the journal's name can be replaced without the loss of a record. */
     private boolean isMissingOrStartOf(FileChannel own) throws IOException {
         try (InputStream other = Files.newInputStream(path)) {
-            for (long at = 0; ; at += COMPARED_BYTES) {
-                ByteBuffer theirs = ByteBuffer.wrap(other.readNBytes(COMPARED_BYTES));
+            for (long at = 0; ; at += BLOCK_BYTES) {
+                ByteBuffer theirs = ByteBuffer.wrap(other.readNBytes(BLOCK_BYTES));
                 ByteBuffer ours = ByteBuffer.allocate(theirs.limit());
                 own.read(ours, at);
-                if (!ours.flip().equals(theirs) || theirs.limit() < COMPARED_BYTES) {
+                if (!ours.flip().equals(theirs) || theirs.limit() < BLOCK_BYTES) {
                     return ours.equals(theirs);
                 }
             }
@@ -238,7 +236,7 @@ class JournalFile extends OutputStream {
     public void close() {
         try {
             if (channel != null && channel.position() > whole) {
-                channel.truncate(whole);
+                channel.truncate(endOfLastLine(channel));
             }
             if (lockKey != null && !resumed && folder.journal().length() == 0) {
                 folder.delete();
@@ -250,6 +248,19 @@ class JournalFile extends OutputStream {
         saved = saved && folder.exists();
         release(channel);
         release(lock);
+    }
+
+    private long endOfLastLine(FileChannel open) throws IOException {
+        for (long end = open.position(); end > whole; end -= BLOCK_BYTES) {
+            long start = Math.max(whole, end - BLOCK_BYTES);
+            ByteBuffer block = ByteBuffer.allocate((int) (end - start));
+            open.read(block, start);
+            int last = new String(block.array(), ISO_8859_1).lastIndexOf('\n');
+            if (last >= 0) {
+                return start + last + 1;
+            }
+        }
+        return whole;
     }
 
     private static void release(@Nullable Closeable held) {

@@ -76,7 +76,7 @@ final class JournalSummary implements JournalReader.Visitor {
     public void record(Traffic traffic) {
         Json json = traffic.json();
         String method = json.get("method").string("");
-        prompted = beginsTurn(traffic) || (prompted && !method.equals(AcpMethods.INITIALIZE));
+        prompted = prompted ? !method.equals(AcpMethods.INITIALIZE) : beginsTurn(traffic);
         if (prompted && isActivity(traffic)) {
             updated = traffic.time().toEpochMilli();
         }

@@ -103,6 +103,16 @@ class JournalFileTest {
     }
 
     @Test
+    void wholeLinesStayWhenTheSameWriteBeganALongOneThatNeverEnded() throws IOException {
+        SessionFolder folder = new SessionFolder(sessions.toFile(), "s");
+        try (JournalFile file = written(folder, Long.MAX_VALUE)) {
+            file.write((LINES + "é".repeat(200_000)).getBytes(UTF_8));
+            file.write("x".repeat(200_000).getBytes(UTF_8));
+        }
+        assertThat(folder.journal()).content(UTF_8).isEqualTo(LINES.repeat(3));
+    }
+
+    @Test
     void aRemovedFolderGetsItsTitleAndPinBack() throws IOException {
         SessionFolder folder = new SessionFolder(sessions.toFile(), "s");
         try (JournalFile file = written(folder, Long.MAX_VALUE)) {
