@@ -39,8 +39,6 @@ public final class Ledger implements AutoCloseable {
             @Nullable Path markers,
             Map<String, String> env,
             Clock clock) {
-        public static final long DEFAULT_MAX_FILE_BYTES = 20L << 20;
-
         public LedgerOptions {
             excluded = List.copyOf(excluded);
             env = Map.copyOf(env);

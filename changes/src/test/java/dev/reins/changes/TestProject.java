@@ -128,7 +128,6 @@ final class TestProject {
 
     /** The default size limit, nothing excluded, no markers and the system's clock. */
     static Ledger.LedgerOptions options(Map<String, String> env) {
-        return new Ledger.LedgerOptions(
-                Ledger.LedgerOptions.DEFAULT_MAX_FILE_BYTES, List.of(), null, env, Clock.systemUTC());
+        return new Ledger.LedgerOptions(20L << 20, List.of(), null, env, Clock.systemUTC());
     }
 }

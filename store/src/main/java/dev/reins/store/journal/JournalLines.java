@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 public final class JournalLines {
     static final FileFormat FORMAT = new FileFormat("reins-journal", 1);
 
-    private static final byte[] TIME = "{\"time\":".getBytes(UTF_8);
     private static final byte[] END = "}\n".getBytes(UTF_8);
 
     /** A large frame is encoded in slices, so that it is not in memory once more. */
@@ -35,8 +34,7 @@ public final class JournalLines {
 
     /** A frame goes in as it crossed the wire, with its own spacing, escapes and repeated keys. */
     public static void write(Traffic traffic, OutputStream out) throws IOException {
-        out.write(TIME);
-        out.write((traffic.time().toEpochMilli() + middle(traffic.source())).getBytes(UTF_8));
+        out.write(prefix(traffic.time().toEpochMilli(), traffic.source()).getBytes(UTF_8));
         String body = traffic.json().isAbsent() ? Json.of(traffic.text()).toString() : traffic.text();
         for (int from = 0; from < body.length(); ) {
             int to = Math.min(body.length(), from + SLICE_CHARS);
@@ -67,20 +65,21 @@ public final class JournalLines {
             return text == null ? null : new Traffic(Instant.ofEpochMilli(millis), source, text, Json.ABSENT);
         }
         Json body = json.get(source == Traffic.Source.REINS ? "event" : "message");
-        String start = "{\"time\":" + millis + middle(source);
+        String start = prefix(millis, source);
         boolean asWritten = json.fields().size() == 3 && line.startsWith(start) && line.endsWith("}");
         String text = asWritten ? line.substring(start.length(), line.length() - 1) : body.toString();
         return body.isObject() ? new Traffic(Instant.ofEpochMilli(millis), source, text, body) : null;
     }
 
-    /** What stands between a record's time and its text. */
-    private static String middle(Traffic.Source source) {
-        return switch (source) {
+    /** What stands on a line before the record's text. */
+    private static String prefix(long millis, Traffic.Source source) {
+        String fields = switch (source) {
             case CLIENT -> ",\"from\":\"client\",\"message\":";
             case AGENT -> ",\"from\":\"agent\",\"message\":";
             case NOISE -> ",\"from\":\"stdout\",\"text\":";
             case STDERR -> ",\"from\":\"stderr\",\"text\":";
             case REINS -> ",\"from\":\"reins\",\"event\":";
         };
+        return "{\"time\":" + millis + fields;
     }
 }
