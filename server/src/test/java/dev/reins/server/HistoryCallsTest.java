@@ -23,6 +23,7 @@ class HistoryCallsTest {
     @BeforeEach
     void prepare(@TempDir Path folder) {
         fixture = new HubFixture(folder);
+        fixture.env.put("HOME", fixture.workspace.getParent().toString());
         fixture.serve(DemoAgent.inProcess(folder.resolve("demo")));
         owner = fixture.window();
     }
@@ -48,6 +49,13 @@ class HistoryCallsTest {
         assertThat(choices.get("agent").string()).isEqualTo("--");
         assertThat(owner.call("folders", "typed", "../WORKSPACE-"))
                 .isEqualTo(Json.object("folders", List.of("../workspace-outside/"), "repository", false));
+    }
+
+    @Test
+    void aTildeStandsForTheHomeThatTheEnvironmentNames() {
+        assertThat(owner.call("starters").get("cwd").string()).isEqualTo("~/workspace");
+        assertThat(owner.call("folders", "typed", "~/workspace-").get("folders"))
+                .isEqualTo(Json.array("~/workspace-outside/"));
     }
 
     @Test

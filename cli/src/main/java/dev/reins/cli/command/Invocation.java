@@ -32,15 +32,13 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
         env.putAll(added);
         Arguments arguments = typed.under(env);
         console.setLevel(arguments.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
-        // The JVM takes its home from the password file, and so ignores a HOME that a script has set.
-        String home = env.getOrDefault("HOME", "");
         String settings = arguments.value(Flag.CONFIG);
         List<Path> outputs = new ArrayList<>(List.of(Path.of("/dev/stdout"), Path.of("/dev/stderr")));
         for (String trace : arguments.values(Flag.TRACE)) {
             outputs.add(Path.of(trace));
         }
         ProcessEnvironment environment = new ProcessEnvironment(
-                Folders.of(env, Path.of(home.isEmpty() ? System.getProperty("user.home") : home)),
+                Folders.of(env, ProcessEnvironment.userHome(env)),
                 env,
                 added,
                 settings == null ? null : Path.of(settings),

@@ -12,7 +12,6 @@ import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
-import dev.reins.present.wording.ShortPaths;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
@@ -30,13 +29,11 @@ final class SessionTable {
     private final Invocation call;
     private final Console console;
     private final Instant now;
-    private final Path home;
 
     SessionTable(Invocation call) {
         this.call = call;
         this.console = call.console();
         this.now = call.clock().instant();
-        this.home = call.environment().userHome();
     }
 
     static String name(SavedSession session) {
@@ -141,7 +138,7 @@ final class SessionTable {
 
     /** The end of a path says the most. */
     private String place(String cwd) {
-        String path = ShortPaths.fromHome(cwd, home);
+        String path = call.environment().fromHome(cwd);
         int excess = path.codePointCount(0, path.length()) - 32;
         return cell(excess > 0 ? "…" + path.substring(path.offsetByCodePoints(0, excess + 1)) : path, 32);
     }

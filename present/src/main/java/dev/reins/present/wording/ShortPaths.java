@@ -7,13 +7,6 @@ import java.util.regex.Pattern;
 public final class ShortPaths {
     private ShortPaths() {}
 
-    /** A path with the home folder as a tilde. */
-    public static String fromHome(String path, Path home) {
-
-        boolean inside = home.getNameCount() > 0 && (path + "/").startsWith(home + "/");
-        return inside ? "~" + path.substring(home.toString().length()) : path;
-    }
-
     /** The text, with the workspace taken off the front of every path in it. */
     public static String in(String text, Path workspace) {
         String root = workspace + "/";

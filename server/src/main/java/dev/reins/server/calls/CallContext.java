@@ -42,7 +42,8 @@ public record CallContext(SessionHost host, SavedSessionIndex index, SessionRequ
     /** The folder that a person has typed; null if there is none. */
     @Nullable
     Path folder(String typed) {
-        Path path = Mentions.path(typed, requireNonNull(defaults.cwd()), Path.of(System.getProperty("user.home")));
+        Path path = Mentions.path(
+                typed, requireNonNull(defaults.cwd()), workbench().environment().userHome());
         return path != null && Files.isDirectory(path) ? path : null;
     }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.Agent;
 import dev.reins.changes.Ledger;
-import dev.reins.server.view.PageText;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.SessionRequest;
@@ -88,7 +87,8 @@ record ChoiceCalls(CallContext context) {
                 .toList();
         SessionRequest defaults = context.defaults();
         String template = defaults.template() != null ? defaults.template() : settings.defaultTemplate();
-        return new StartChoices(agents, usual, templates, template, PageText.place(String.valueOf(defaults.cwd())));
+        String cwd = context.workbench().environment().fromHome(String.valueOf(defaults.cwd()));
+        return new StartChoices(agents, usual, templates, template, cwd);
     }
 
     private static AgentCard card(Agent agent, boolean configured) {

@@ -103,7 +103,7 @@ final class InspectionCalls {
                 ? live.inventory()
                 : Inventory.take(call.resumePlan(), null, null, List.of(), context.workbench());
         List<String> directories = inventory.directories().stream()
-                .map(path -> PageText.place(path.toString()))
+                .map(path -> context.workbench().environment().fromHome(path.toString()))
                 .toList();
         String agentSession = live == null ? null : live.status().agentSessionId();
         return new RuntimeFacts(inventory, directories, agentSession);

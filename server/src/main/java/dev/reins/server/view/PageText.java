@@ -3,9 +3,7 @@ package dev.reins.server.view;
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.HiddenText;
-import dev.reins.present.wording.ShortPaths;
 import dev.reins.server.view.PageJson.Tuple;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -52,11 +50,6 @@ public final class PageText {
         return Pattern.compile("\n(?:[ \t]*+\n){3,}+")
                 .matcher(codes)
                 .replaceAll(run -> "\n<" + (run.group().lines().count() - 1) + " blank lines>\n");
-    }
-
-    /** A path with the user's home as a tilde. */
-    public static String place(String path) {
-        return ShortPaths.fromHome(path, Path.of(System.getProperty("user.home")));
     }
 
     /** An object's fields as pairs of a name and a text; any other value as one pair with no name. */

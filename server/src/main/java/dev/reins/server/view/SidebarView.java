@@ -87,7 +87,7 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
         SavedSession saved = item == null ? null : item.session();
         ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item));
         String title = saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200);
-        String home = PageText.place(item == null ? status.cwd() : item.home());
+        String home = host.workbench().environment().fromHome(item == null ? status.cwd() : item.home());
         String branch = item == null ? null : item.branch();
         boolean pinned = saved != null && saved.pinned();
         boolean archived = saved != null && saved.archived();

@@ -34,10 +34,21 @@ public record ProcessEnvironment(
         return namedSettings != null ? namedSettings : folders.settings();
     }
 
-    /** The user's home folder. */
     public Path userHome() {
+        return userHome(env);
+    }
+
+    /** The JVM takes its home from the password file, and so ignores a HOME that a script has set. */
+    public static Path userHome(Map<String, String> env) {
         String home = env.getOrDefault("HOME", "");
         return Path.of(home.isEmpty() ? System.getProperty("user.home") : home);
+    }
+
+    /** A path with the home folder as a tilde. */
+    public String fromHome(String path) {
+        Path home = userHome();
+        boolean inside = home.getNameCount() > 0 && (path + "/").startsWith(home + "/");
+        return inside ? "~" + path.substring(home.toString().length()) : path;
     }
 
     /** The files and folders that Reins itself writes. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.model.Room;
 import dev.reins.client.transport.RemoteAgent;
-import dev.reins.present.wording.ShortPaths;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.desktop.SystemBrowser;
 import dev.reins.sessions.host.Face;
@@ -159,7 +158,7 @@ public final class Chat implements AutoCloseable {
 
     /** A path as people write it. */
     public String displayPath(Path path) {
-        return ShortPaths.fromHome(path.toString(), home());
+        return environment().fromHome(path.toString());
     }
 
     /** The path that a person has written, which need not exist. */
