@@ -102,6 +102,23 @@ class BatchTest {
     }
 
     @Test
+    void workThatHasNoPatchStaysInItsWorktreeThroughTheNextRun() throws Exception {
+        String block = "for d in '" + folder + "'/home/data/batches/*/*/task-*; do mkdir $d/changes.patch; done";
+        Object[] command = ShellAgent.after("batch", "tasks.jsonl");
+        write(task("one", "echo precious > made.txt; " + block));
+        Reins.Result run = reins.run(command);
+        write(task("one", "true"));
+        Reins.Result next = reins.run(command);
+
+        assertThat(byId(run).get("one").at("error", "code").string()).isEqualTo("patch");
+        assertThat(next.exit()).isZero();
+        assertThat(run.err()).containsPattern("reins worktree merge \\w+");
+        String id = run.err().replaceFirst("(?s).*reins worktree merge (\\w+).*", "$1");
+        assertThat(reins.run("worktree", "merge", id).exit()).isZero();
+        assertThat(work.resolve("made.txt")).hasContent("precious");
+    }
+
+    @Test
     void eachTaskGivesAPatchAndARerunRepeatsOnlyWhatIsUnfinishedChangedOrLost() throws Exception {
         String odd = "../a b\033[2J";
         Json above = task(odd, "echo 1 > in.txt; echo 2 > ../above.txt; git add -A ..; git commit -qm work")

@@ -80,7 +80,7 @@ final class JobRunner {
         start = System.nanoTime();
         phase = JobPhase.STARTING;
         onStart.run();
-        TaskResult outcome;
+        TaskResult outcome = null;
         try {
             TaskRun run = Driver.of((_, recorder) -> connect(recorder))
                     .withArtifacts(store.begin(job))
@@ -92,7 +92,7 @@ final class JobRunner {
             outcome = TaskResult.fromJson(checked(run.await()));
             store.saveResult(job, outcome);
         } finally {
-            dropWorktree();
+            releaseWorktree(outcome != null && outcome.patch() != null);
             // Each holds the whole conversation.
             link = null;
             running = null;
@@ -198,12 +198,16 @@ final class JobRunner {
                 .with("error", ModelJson.of(new TaskResult.Failure(code, message, retryable)));
     }
 
-    private void dropWorktree() {
+    /** Without a patch the worktree has the only copy of the work, so it stays, and no later run clears it away. */
+    private void releaseWorktree(boolean hasPatch) {
         SavedWorktree made = worktree;
         try {
-            if (made != null) {
+            if (made != null && hasPatch) {
                 new Worktrees(workbench).discard(made, true);
                 store.forgetWorktree(made.id());
+            } else if (made != null) {
+                store.forgetWorktree(made.id());
+                workbench.warn("A task has no patch. To get its work, run `reins worktree merge " + made.id() + "`.");
             }
         } catch (ChangesException | AcpException e) {
             workbench.warn("A worktree is left until the next run. " + e.getMessage());
