@@ -110,7 +110,7 @@ final class FileRestorer implements AutoCloseable {
         FileVersion version = found.get(path);
         if (version == null) {
             String parent = RawPaths.parent(path);
-            FileStat stat = parent.isEmpty() || current(parent).isFolder() ? FileStat.of(file(path)) : null;
+            FileStat stat = RawPaths.isBase(parent) || current(parent).isFolder() ? FileStat.of(file(path)) : null;
             String blob = stat != null && stat.hasContent() ? blobs.hash(file(path), stat) : "";
             version = stat == null ? FileVersion.ABSENT : new FileVersion(stat.mode(), blob);
             found.put(path, version);
@@ -251,7 +251,7 @@ final class FileRestorer implements AutoCloseable {
         List<VersionMove> done = new ArrayList<>();
         for (VersionMove move : planned) {
             String parent = RawPaths.parent(move.path());
-            if (parent.isEmpty() || current(parent).isFolder()) {
+            if (RawPaths.isBase(parent) || current(parent).isFolder()) {
                 Files.deleteIfExists(file(move.path()).resolveSibling(store.draftName()));
             }
             FileVersion now = current(move.path());
@@ -265,7 +265,7 @@ final class FileRestorer implements AutoCloseable {
     }
 
     private Path file(String path) {
-        return RawPaths.resolve(workspace, path);
+        return RawPaths.locate(workspace, path);
     }
 
     @Override

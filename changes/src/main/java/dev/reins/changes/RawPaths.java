@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -104,11 +105,30 @@ final class RawPaths {
         return folder.isEmpty() ? name : folder + "/" + name;
     }
 
-    /** The folders above a path, outermost first, without the workspace. */
+    /** The file that a path stands for. It starts at the workspace, perhaps with {@code ../}, or is absolute. */
+    static Path locate(Path workspace, String path) {
+        Path start = path.startsWith("/") ? workspace.getFileSystem().getPath("/") : workspace;
+        String rest = path.startsWith("/") ? path.substring(1) : path;
+        while (rest.startsWith("../")) {
+            start = Objects.requireNonNullElse(start.getParent(), start);
+            rest = rest.substring(3);
+        }
+        return resolve(start, rest);
+    }
+
+    /** Whether this is where paths start: the workspace, a folder above it, or the file system's root. */
+    static boolean isBase(String folder) {
+        return folder.isEmpty() || folder.equals("..") || folder.endsWith("/..");
+    }
+
+    /** The folders above a path, outermost first, without its {@link #isBase base}. */
     static List<String> parents(String path) {
         List<String> parents = new ArrayList<>();
         for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
-            parents.add(path.substring(0, slash));
+            String folder = path.substring(0, slash);
+            if (!isBase(folder)) {
+                parents.add(folder);
+            }
         }
         return parents;
     }

@@ -51,7 +51,8 @@ class FormatOneSettingsTest {
         assertThat(settings.additionalDirectories()).containsExactly(Path.of("."), Path.of("src"));
         assertThat(settings.switches()).isEqualTo(new Switches(true, false, true));
         assertThat(settings.storage()).isEqualTo(new StorageLimits(512L << 20, Duration.ofDays(36_500)));
-        assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20));
+        assertThat(settings.snapshots())
+                .isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20, 64 << 20));
         assertThat(settings.helper())
                 .isEqualTo(new HelperSettings(false, "heron", "small", false, false, true, 40, Duration.ofSeconds(9)));
         assertThat(settings.mcpServers())

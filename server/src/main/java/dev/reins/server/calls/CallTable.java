@@ -50,6 +50,7 @@ public final class CallTable {
         new QuestionCalls(context).addTo(this);
         new HistoryCalls(context).addTo(this);
         new ChangeCalls(context).addTo(this);
+        new WorktreeCalls(context).addTo(this);
         new InspectionCalls(context).addTo(this);
         new SettingsCalls(context).addTo(this);
     }

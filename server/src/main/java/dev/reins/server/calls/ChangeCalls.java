@@ -5,7 +5,6 @@ import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreResult;
-import dev.reins.changes.Worktree;
 import dev.reins.present.wording.HiddenText;
 import dev.reins.server.view.DiffView;
 import dev.reins.sessions.host.SessionController;
@@ -13,12 +12,10 @@ import dev.reins.sessions.undo.DiffExcerpt;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.sessions.undo.RewindRequest.Direction;
-import dev.reins.sessions.worktrees.WorktreeText;
-import dev.reins.sessions.worktrees.Worktrees;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that show, undo and redo a session's file changes, and merge or drop its worktree. */
+/** The calls that show, undo and redo a session's file changes. */
 record ChangeCalls(CallContext context) {
     record ChangesArgs(@Nullable Integer turn) {}
 
@@ -41,21 +38,14 @@ record ChangeCalls(CallContext context) {
 
     record RewindArgs(@Nullable Integer turn, @Nullable String path, boolean redo, boolean force) {}
 
-    record ApplyOutcome(boolean conflicts, String text) {}
-
-    record UnmergedWork(@Nullable String text) {}
-
-    record DropArgs(boolean force) {}
+    record RewindOutcome(boolean conflicts, String text) {}
 
     private static final int MAX_FILES = 1000;
 
     void addTo(CallTable calls) {
         calls.shared.add("changes", ChangesArgs.class, ChangeList.class, this::changes);
         calls.shared.add("changes.file", FileArgs.class, DiffFiles.class, this::file);
-        calls.shared.add("rewind", RewindArgs.class, ApplyOutcome.class, this::rewind);
-        calls.ownerSession.add("worktree.merge", ApplyOutcome.class, this::merge);
-        calls.ownerSession.add("worktree.loss", UnmergedWork.class, this::loss);
-        calls.ownerSession.action("worktree.drop", DropArgs.class, this::drop);
+        calls.shared.add("rewind", RewindArgs.class, RewindOutcome.class, this::rewind);
     }
 
     /** A session that takes no snapshots now may have some from before. */
@@ -104,36 +94,13 @@ record ChangeCalls(CallContext context) {
         return new DiffFiles(DiffView.read(diff, path, DiffView.MAX_LINES, HiddenText::characters));
     }
 
-    private ApplyOutcome rewind(PageCall call, RewindArgs args) {
+    private RewindOutcome rewind(PageCall call, RewindArgs args) {
         Direction direction = args.redo() ? Direction.REDO : Direction.UNDO;
         List<String> paths = args.path() == null ? List.of() : List.of(args.path());
         RewindRequest request = new RewindRequest(direction, args.turn(), paths, args.force());
         SessionController open = call.opened();
         RestoreResult restored =
                 open != null ? open.rewind(request) : new Ledgers(context.workbench()).rewind(call.saved(), request);
-        return new ApplyOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, request.outcome(restored));
-    }
-
-    private Worktrees.SavedWorktree worktree(PageCall call) {
-        call.requireIdle();
-        return new Worktrees(context.workbench()).of(call.saved());
-    }
-
-    private ApplyOutcome merge(PageCall call) {
-        Worktree tree = worktree(call).tree();
-        Worktree.BroughtBack brought = tree.bringBack();
-        return new ApplyOutcome(!brought.conflicts().isEmpty(), WorktreeText.outcome(tree, brought));
-    }
-
-    private UnmergedWork loss(PageCall call) {
-        Worktree.Unmerged work = worktree(call).tree().unmerged();
-        return new UnmergedWork(work.isEmpty() ? null : WorktreeText.loss(work));
-    }
-
-    private void drop(PageCall call, DropArgs args) {
-        Worktrees.SavedWorktree known = worktree(call);
-        call.close();
-        new Worktrees(context.workbench()).drop(known, args.force());
-        context.index().reread(call.session());
+        return new RewindOutcome(restored.status() == RestoreResult.RestoreStatus.CONFLICTS, request.outcome(restored));
     }
 }

@@ -76,7 +76,7 @@ public enum ObjectType {
             key("assistant_agent", HELPER)),
     HOOK("command timeout_ms", key("args", LIST), key("env", VARIABLES)),
     HOOKS("", key("turn_ended", SINGLE_OR_LIST, HOOK), key("needs_user", SINGLE_OR_LIST, HOOK)),
-    SNAPSHOTS("mode max_file_mb"),
+    SNAPSHOTS("mode max_file_mb max_untracked_mb"),
     STORAGE("max_size_gb retention_days"),
     SERVE("read_files write_files terminals"),
     FILESYSTEM(

@@ -100,13 +100,17 @@ final class SettingsReader {
 
     private static SnapshotSettings snapshots(SettingNode snapshots) {
         SettingNode mode = snapshots.get("mode");
-        SettingNode size = snapshots.get("max_file_mb");
-        SnapshotMode chosen = mode == null ? SnapshotSettings.USUAL.mode() : snapshotMode(mode);
-        if (size == null) {
-            return new SnapshotSettings(chosen, SnapshotSettings.USUAL.maxFileBytes());
-        }
-        double megabytes = positive(size, "To take no snapshots, set the mode to off.");
-        return new SnapshotSettings(chosen, (long) Math.ceil(megabytes * (1 << 20)));
+        SnapshotSettings usual = SnapshotSettings.USUAL;
+        return new SnapshotSettings(
+                mode == null ? usual.mode() : snapshotMode(mode),
+                snapshotBytes(snapshots.get("max_file_mb"), usual.maxFileBytes()),
+                snapshotBytes(snapshots.get("max_untracked_mb"), usual.maxUntrackedBytes()));
+    }
+
+    private static long snapshotBytes(@Nullable SettingNode megabytes, long usual) {
+        return megabytes == null
+                ? usual
+                : (long) Math.ceil(positive(megabytes, "To take no snapshots, set the mode to off.") * (1 << 20));
     }
 
     private static SnapshotMode snapshotMode(SettingNode mode) {

@@ -83,14 +83,17 @@ class TrustSettingsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            {}                                  | GIT    | 20971520
-            true                                | ALWAYS | 20971520
-            'off'                               | OFF    | 20971520
-            {'mode': false}                     | OFF    | 20971520
-            {'mode': 'Always', 'maxFileMb': 0.5} | ALWAYS | 524288
+            {}                                   | ALWAYS | 20971520 | 67108864
+            'git'                                | GIT    | 20971520 | 67108864
+            true                                 | ALWAYS | 20971520 | 67108864
+            'off'                                | OFF    | 20971520 | 67108864
+            {'mode': false}                      | OFF    | 20971520 | 67108864
+            {'mode': 'Always', 'maxFileMb': 0.5} | ALWAYS | 524288   | 67108864
+            {'max_untracked_mb': '2'}            | ALWAYS | 20971520 | 2097152
             """)
-    void snapshotsHaveAModeAndALimit(String value, SnapshotSettings.SnapshotMode mode, long bytes) throws IOException {
-        assertThat(load("'snapshots': " + value).snapshots()).isEqualTo(new SnapshotSettings(mode, bytes));
+    void snapshotsHaveAModeAndLimits(String value, SnapshotSettings.SnapshotMode mode, long file, long untracked)
+            throws IOException {
+        assertThat(load("'snapshots': " + value).snapshots()).isEqualTo(new SnapshotSettings(mode, file, untracked));
     }
 
     @ParameterizedTest

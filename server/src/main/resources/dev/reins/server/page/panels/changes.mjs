@@ -4,7 +4,7 @@ import { html } from 'htm/preact';
 import { useState } from 'preact/hooks';
 import { Counts, Diffs } from '../conversation/diff.mjs';
 import { useCall } from '../link/call.mjs';
-import { rewind } from '../session/actions.mjs';
+import { rewind } from '../session/undo.mjs';
 import { Button, Callout, Empty, Pending } from '../ui/controls.mjs';
 import { Icon } from '../ui/icons.mjs';
 import { Menu } from '../ui/menu.mjs';

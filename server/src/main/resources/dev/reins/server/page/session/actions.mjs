@@ -9,6 +9,7 @@ import { askText, confirm } from '../ui/dialogs.mjs';
 import { choosing, pick, pickByName } from '../ui/list.mjs';
 import { offerUndo, toast } from '../ui/toasts.mjs';
 import { deleteSession } from './deletion.mjs';
+import { rewinding } from './undo.mjs';
 
 /** @import { Args } from '../link/call.mjs' */
 /** @import { ListedSession, ShownSession } from '../link/types.mjs' */
@@ -159,29 +160,4 @@ async function drop(session) {
   const body = html`<p>${loss?.text ?? 'All its work has been brought back.'}</p><p>The session closes, and stays in the history.</p>`;
   if (!loss || !(await confirm({ title: 'Drop this worktree?', body, action: 'Drop', danger: true }))) return;
   if (await act('worktree.drop', { session, force: Boolean(loss.text) })) toast('Dropped the worktree and its branch.', { tone: 'good' });
-}
-
-/**
- * `/undo` and `/redo`, alone and with the number of a turn.
- * @param {string} session
- * @param {boolean} redo
- */
-const rewinding = (session, redo) => ({
-  run: () => rewind({ session, redo }),
-  /** @param {string} turn */
-  take(turn) {
-    if (!/^[1-9]\d*$/.test(turn)) throw new Error(`/${redo ? 'redo' : 'undo'} takes only the number of a turn. The Changes panel does single files.`);
-    return rewind({ session, redo, turn: Number(turn) });
-  },
-});
-
-/**
- * Takes changes back or puts them back. It asks before it overwrites later edits.
- * @param {Args<'rewind'>} request
- * @returns {Promise<void>}
- */
-export async function rewind(request) {
-  const outcome = await act('rewind', request);
-  if (!outcome?.conflicts) return outcome && toast(outcome.text);
-  if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...request, force: true });
 }

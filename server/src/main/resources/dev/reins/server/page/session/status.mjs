@@ -9,7 +9,8 @@ import { store, useStore } from '../state/store.mjs';
 import { Button, Callout, CopyButton, Field, submitting } from '../ui/controls.mjs';
 import { Spinner } from '../ui/icons.mjs';
 import { counted, duration } from '../ui/words.mjs';
-import { fork, isOwner, rewind } from './actions.mjs';
+import { fork, isOwner } from './actions.mjs';
+import { rewind } from './undo.mjs';
 
 /** @import { AuthMethodEnvironment, SessionProgress, ShownSession, SignInOffer } from '../link/types.mjs' */
 

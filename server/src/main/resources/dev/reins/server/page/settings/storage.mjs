@@ -12,8 +12,8 @@ import { SectionForm } from './forms.mjs';
 /** @import { Settings } from './types.mjs' */
 
 const SNAPSHOTS = [
-  { value: 'git', name: 'In git repositories' },
   { value: 'always', name: 'In every workspace' },
+  { value: 'git', name: 'In git repositories' },
   { value: 'off', name: 'Nowhere', hint: 'Changes and undo then have nothing to go by.' },
 ];
 
@@ -48,10 +48,13 @@ export function Storage({ settings: { general }, draft }) {
       </div>
     <//>
     <${Group} title="Snapshots" hint="They show what a turn changed on the disk, and let you take it back.">
-      <${Options} label="Where snapshots are taken" options=${SNAPSHOTS} value=${draft.value('snapshots.mode') ?? 'git'}
-        onValue=${(/** @type {string} */ mode) => draft.set('snapshots.mode', mode, 'git')} />
+      <${Options} label="Where snapshots are taken" options=${SNAPSHOTS} value=${draft.value('snapshots.mode') ?? 'always'}
+        onValue=${(/** @type {string} */ mode) => draft.set('snapshots.mode', mode, 'always')} />
       <${Problem} draft=${draft} id="snapshots.mode" />
-      <div class="columns"><${Text} draft=${draft} id="snapshots.max_file_mb" label="Largest file covered (MiB)" inputmode="decimal" placeholder="20" /></div>
+      <div class="columns">
+        <${Text} draft=${draft} id="snapshots.max_file_mb" label="Largest file covered (MiB)" inputmode="decimal" placeholder="20" />
+        <${Text} draft=${draft} id="snapshots.max_untracked_mb" label="Untracked files in all (MiB)" inputmode="decimal" placeholder="64" />
+      </div>
     <//>
   <//>`;
 }

@@ -35,7 +35,7 @@ record SettingsField(String id) {
             case "enabled" -> id.equals("enabled") ? FieldType.ENABLED : FieldType.FLAG;
             case "read_files", "write_files", "terminals", "local_workspace" -> FieldType.FLAG;
             case "generate_session_titles", "summarize_turns", "collapse_execution_process" -> FieldType.FLAG;
-            case "max_file_mb", "max_size_gb", "retention_days", "timeout_ms" -> FieldType.NUMBER;
+            case "max_file_mb", "max_untracked_mb", "max_size_gb", "retention_days", "timeout_ms" -> FieldType.NUMBER;
             case "protocol", "version", "fallback_title_characters" -> FieldType.NUMBER;
             case "permissions", "assistant_agent", "mcp_server" -> FieldType.OBJECT;
             case "mcp_servers" -> FieldType.SERVER_NAMES;

@@ -134,7 +134,8 @@ class SettingsEditorTest extends SettingsForms {
                  'permissions.rules': {'remove': [{'effect': 'allow', 'tool': 'grep'}], 'add': [{'effect': 'deny', 'command': 'rm'}]}}""");
 
         Settings settings = Settings.load(user.environment);
-        assertThat(settings.snapshots()).isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20));
+        assertThat(settings.snapshots())
+                .isEqualTo(new SnapshotSettings(SnapshotSettings.SnapshotMode.ALWAYS, 5 << 20, 64 << 20));
         assertThat(settings.permissions())
                 .isEqualTo(new PermissionSettings(
                         "reads",

@@ -1,0 +1,32 @@
+// Undo and redo of a session's file changes, with the questions that come before them.
+
+import { act } from '../link/call.mjs';
+import { confirm } from '../ui/dialogs.mjs';
+import { toast } from '../ui/toasts.mjs';
+
+/** @import { Args } from '../link/call.mjs' */
+
+/**
+ * `/undo` and `/redo`, alone and with the number of a turn.
+ * @param {string} session
+ * @param {boolean} redo
+ */
+export const rewinding = (session, redo) => ({
+  run: () => rewind({ session, redo }),
+  /** @param {string} turn */
+  take(turn) {
+    if (!/^[1-9]\d*$/.test(turn)) throw new Error(`/${redo ? 'redo' : 'undo'} takes only the number of a turn. The Changes panel does single files.`);
+    return rewind({ session, redo, turn: Number(turn) });
+  },
+});
+
+/**
+ * Takes changes back or puts them back. It asks before it overwrites later edits.
+ * @param {Args<'rewind'>} request
+ * @returns {Promise<void>}
+ */
+export async function rewind(request) {
+  const outcome = await act('rewind', request);
+  if (!outcome?.conflicts) return outcome && toast(outcome.text);
+  if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...request, force: true });
+}
