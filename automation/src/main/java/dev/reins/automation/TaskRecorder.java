@@ -7,10 +7,12 @@ import dev.reins.automation.audit.Auditor;
 import dev.reins.automation.report.ChangeJson;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.ModelJson;
+import dev.reins.automation.report.SharedSnapshots;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.FileTasks;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.LedgerOptions;
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
@@ -32,13 +34,12 @@ import org.jspecify.annotations.Nullable;
 
 /** What one run did, from its records and its snapshots. The run's thread owns it; records come from the client's. */
 final class TaskRecorder implements Recorder {
-    private static final long MAX_FILE_BYTES = 100L << 20;
-
     private final Auditor auditor = new Auditor(Entry.Message::text);
     private final List<String> warnings = new ArrayList<>();
     private UnaryOperator<String> mask = text -> text;
     private @Nullable ArtifactFolder artifacts;
     private @Nullable Ledger ledger;
+    private @Nullable SharedSnapshots shared;
     private @Nullable Changes changes;
     private @Nullable String patchFailure;
 
@@ -68,9 +69,11 @@ final class TaskRecorder implements Recorder {
         }
         if (artifacts != null) {
             List<Path> ours = List.of(artifacts.excludedFrom(workspace));
-            Ledger.LedgerOptions options =
-                    new Ledger.LedgerOptions(MAX_FILE_BYTES, ours, null, System.getenv(), Clock.systemUTC());
-            Ledger opened = Ledger.open(artifacts.snapshots(), workspace, options, null);
+            shared = link instanceof SharedSnapshots saved ? saved : null;
+            LedgerOptions options = shared != null
+                    ? shared.snapshotOptions()
+                    : LedgerOptions.forPatch(ours, null, System.getenv(), Clock.systemUTC());
+            Ledger opened = Ledger.open(artifacts.snapshots(), workspace, options);
             opened.beginTurn(1, (done, total) -> {});
             ledger = opened;
         }
@@ -100,6 +103,9 @@ final class TaskRecorder implements Recorder {
             addPatch(artifacts, fields);
             try {
                 fields.put("transcript", artifacts.write("transcript.jsonl", out -> transcribe(state, null, out)));
+                if (shared != null && changes != null) {
+                    shared.keepSnapshots(artifacts.snapshots());
+                }
                 PrivateFiles.deleteTree(artifacts.snapshots());
             } catch (IOException e) {
                 warn(TaskOutcome.message(FileTasks.failure("finish the files in " + artifacts.folder(), e)));
@@ -120,7 +126,7 @@ final class TaskRecorder implements Recorder {
             if (taken != null) {
                 changes = taken.endTurn();
                 synchronized (this) {
-                    auditor.read(taken, changes.turns().getFirst());
+                    auditor.read(changes, taken.workspace(1));
                 }
                 ChangeText.notCovered(changes.uncovered()).forEach(this::warn);
                 fields.put("changes", ChangeJson.of(changes));

@@ -1,7 +1,9 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import java.io.ByteArrayInputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -26,6 +28,7 @@ final class Blobs implements AutoCloseable {
     private final byte[] buffer = new byte[64 * 1024];
     private final MessageDigest digest;
     private @Nullable Subprocess writer;
+    private @Nullable Path incoming;
     private @Nullable Subprocess reader;
 
     Blobs(SnapshotStore store) {
@@ -39,17 +42,20 @@ final class Blobs implements AutoCloseable {
 
     /** The id that a file's or a link's content would have. */
     String hash(Path file, FileStat stat) throws IOException {
-        return copy(file, stat, OutputStream.nullOutputStream());
+        return copy(file, stat, OutputStream.nullOutputStream(), false);
     }
 
     /** Stores a file's or a link's content, and returns its id. */
     String put(Path file, FileStat stat) throws IOException {
         if (writer == null) {
-            writer = store.git().start("fast-import", "--quiet", "--depth=0", "--done");
+            incoming = store.newIncoming();
+            writer = store.git()
+                    .with("GIT_OBJECT_DIRECTORY", "objects/" + incoming.getFileName())
+                    .start("fast-import", "--quiet", "--depth=0", "--done");
         }
         Subprocess call = writer;
         try {
-            return copy(file, stat, call.input());
+            return copy(file, stat, call.input(), true);
         } catch (FileSystemException e) {
             throw e;
         } catch (IOException e) {
@@ -58,7 +64,16 @@ final class Blobs implements AutoCloseable {
         }
     }
 
-    private String copy(Path file, FileStat stat, OutputStream out) throws IOException {
+    /** Writes a file's content, or a link's target, to a new file, and returns its id. */
+    String copyTo(Path file, FileStat stat, Path copy) throws IOException {
+        Files.deleteIfExists(copy);
+        try (OutputStream out =
+                new FileOutputStream(PrivateFiles.createFile(copy).toFile())) {
+            return copy(file, stat, out, false);
+        }
+    }
+
+    private String copy(Path file, FileStat stat, OutputStream out, boolean framed) throws IOException {
         byte[] target =
                 stat.type() == FileVersion.LINK ? RawPaths.bytes(RawPaths.raw(Files.readSymbolicLink(file))) : null;
         long size = target == null ? stat.size() : target.length;
@@ -67,7 +82,9 @@ final class Blobs implements AutoCloseable {
                 : new ByteArrayInputStream(target)) {
             digest.reset();
             digest.update(RawPaths.bytes("blob " + size + "\0"));
-            out.write(RawPaths.bytes("blob\ndata " + size + "\n"));
+            if (framed) {
+                out.write(RawPaths.bytes("blob\ndata " + size + "\n"));
+            }
             boolean whole = true;
             // Git was promised this many bytes, so it gets them even if the file ends early.
             for (long left = size; left > 0; left -= buffer.length) {
@@ -91,12 +108,23 @@ final class Blobs implements AutoCloseable {
         }
     }
 
-    void commit() throws IOException {
-        if (writer != null) {
-            Git.finish(writer, RawPaths.bytes("done\n")).checked();
-            writer = null;
-            store.tidy();
+    /** Ends the pack and gives its name; null if nothing was put. */
+    @Nullable
+    String commit() throws IOException {
+        if (writer == null || incoming == null) {
+            return null;
         }
+        Git.finish(writer, RawPaths.bytes("done\n")).checked();
+        writer = null;
+        String pack = store.takePack(incoming);
+        PrivateFiles.deleteTree(incoming);
+        incoming = null;
+        if (reader != null) {
+            // It may have met the same pack damaged.
+            reader.close();
+            reader = null;
+        }
+        return pack;
     }
 
     /** Fails unless the store holds all of these. */
@@ -142,11 +170,13 @@ final class Blobs implements AutoCloseable {
     public void close() {
         if (writer != null) {
             writer.close();
+        }
+        if (incoming != null) {
             try {
                 // A pack that filled the disk must not stay.
-                store.tidy();
+                PrivateFiles.deleteTree(incoming);
             } catch (IOException e) {
-                // The next commit tries again.
+                // The store is tidied when its session next opens.
             }
         }
         if (reader != null) {

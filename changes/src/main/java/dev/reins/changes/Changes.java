@@ -10,23 +10,35 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The files that one turn, or a whole session, changed in the workspace. Immutable; the patches are read from the store on demand. */
+/** The files that the agent changed in one turn, or a whole session. Immutable; the patches are read from the store on demand. */
 public final class Changes {
-    private final Differ differ;
-    private final List<FileChange> files;
+    /** Some changed files, and the way to their diff. */
+    record Part(Differ differ, List<FileChange> files) {
+        Part only(Set<FileChange> kept) {
+            return new Part(differ, files.stream().filter(kept::contains).toList());
+        }
+    }
+
+    private final Part own;
+    private final Part others;
     private final List<UncoveredPath> uncovered;
     private final List<RecordedTurn> turns;
 
-    Changes(Differ differ, List<FileChange> files, List<UncoveredPath> uncovered, List<RecordedTurn> turns) {
-        this.differ = differ;
-        this.files = List.copyOf(files);
+    Changes(Part own, Part others, List<UncoveredPath> uncovered, List<RecordedTurn> turns) {
+        this.own = own;
+        this.others = others;
         this.uncovered = List.copyOf(uncovered);
         this.turns = List.copyOf(turns);
     }
 
     /** The changed files, in the order of their paths. */
     public List<FileChange> files() {
-        return files;
+        return own.files;
+    }
+
+    /** The files that changed meanwhile and are not known to be the agent's. One that both changed is in both lists. */
+    public List<FileChange> others() {
+        return others.files;
     }
 
     /** Paths that changed, appeared or vanished, but that the snapshots do not hold. */
@@ -50,27 +62,32 @@ public final class Changes {
     }
 
     public int linesAdded() {
-        return files.stream().mapToInt(FileChange::linesAdded).sum();
+        return files().stream().mapToInt(FileChange::linesAdded).sum();
     }
 
     public int linesRemoved() {
-        return files.stream().mapToInt(FileChange::linesRemoved).sum();
+        return files().stream().mapToInt(FileChange::linesRemoved).sum();
     }
 
-    /** The same, with only some of its {@link #files()}. */
+    /** The same, with only some of its {@link #files} and {@link #others}. */
     public Changes only(Collection<FileChange> some) {
         Set<FileChange> kept = new HashSet<>(some);
-        return new Changes(differ, files.stream().filter(kept::contains).toList(), uncovered, turns);
+        return new Changes(own.only(kept), others.only(kept), uncovered, turns);
+    }
+
+    /** The {@link #others} as changes of their own, to show their diff. */
+    public Changes ofOthers() {
+        return new Changes(others, own.only(Set.of()), uncovered, turns);
     }
 
     /**
      * Streams a patch that {@code git apply} takes, in the workspace or at the top of its repository. Of the permission
-     * bits, a patch carries only the owner's execute bit.
+     * bits, a patch carries only the owner's execute bit. It lacks the files that are withheld or {@link FileChange#isOutside outside}.
      *
      * @throws IOException only if the stream does
      */
     public void writePatch(OutputStream out) throws IOException {
-        differ.write(files, true, out);
+        own.differ.write(own.files, true, out);
     }
 
     /**
@@ -80,20 +97,29 @@ public final class Changes {
      * @throws IOException only if the stream does
      */
     public void writeReadable(OutputStream out) throws IOException {
-        differ.write(files, false, out);
+        own.differ.write(own.files, false, out);
     }
 
-    /** The raw paths of the files that these files or folders stand for, with both names of a rename. */
-    Set<String> rawPaths(Collection<String> asked) {
+    static Set<String> rawPaths(Collection<String> typed) {
         Set<String> places = new LinkedHashSet<>();
-        asked.forEach(path -> places.add(RawPaths.fromText(path).replaceAll("^(\\./)+|/+\\z", "")));
+        typed.forEach(path -> places.add(RawPaths.fromText(path).replaceAll("^(\\./)+|/+\\z", "")));
+        return places;
+    }
+
+    /**
+     * The raw paths of the files that these raw files or folders stand for, with both names of a rename. A folder stands for those
+     * files that an undo of the whole turn would take, and those that have been reverted.
+     */
+    Set<String> rawPathsIn(Set<String> places) {
         Set<String> unmatched = new LinkedHashSet<>(places);
         Set<String> chosen = new HashSet<>();
-        for (FileChange file : files) {
+        for (FileChange file :
+                Stream.concat(files().stream(), others().stream()).toList()) {
             Stream<String> paths = Stream.of(file.path(), file.oldPath()).filter(Objects::nonNull);
             List<String> names = paths.map(RawPaths::fromText).toList();
+            boolean byFolder = (file.author().isAgent() && !file.movedIn()) || file.reverted();
             for (String name : names) {
-                if (RawPaths.within(name, places)) {
+                if (byFolder ? RawPaths.within(name, places) : places.contains(name)) {
                     chosen.addAll(names);
                     unmatched.remove(name);
                     RawPaths.parents(name).forEach(unmatched::remove);
@@ -102,7 +128,9 @@ public final class Changes {
         }
         if (!unmatched.isEmpty()) {
             throw new ChangesException(
-                    "The turn's snapshots show no change to " + String.join(", ", RawPaths.texts(unmatched)), null);
+                    "The turn's snapshots show no change of the agent's to "
+                            + String.join(", ", RawPaths.texts(unmatched)),
+                    null);
         }
         return chosen;
     }

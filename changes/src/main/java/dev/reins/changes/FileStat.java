@@ -6,6 +6,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -36,20 +37,55 @@ record FileStat(int mode, long size, long inode, long changed) {
                 ((FileTime) Objects.requireNonNull(found.get("ctime"))).to(TimeUnit.NANOSECONDS));
     }
 
+    static FileStat require(Path file) throws IOException {
+        FileStat stat = of(file);
+        if (stat == null) {
+            throw new NoSuchFileException(file.toString());
+        }
+        return stat;
+    }
+
     /**
      * Whether a file that is known to have the same inode is untouched. The change time alone tells, and the JDK gives it
      * out faster, unless the file system is one of the simple ones that count whole seconds.
      */
     boolean stillHolds(Path file) throws IOException {
-        if (changed % SECOND == 0) {
-            return matches(of(file));
+        return isCoarse(changed) ? matches(of(file)) : changeTime(file) == changed;
+    }
+
+    static long changeTime(Path file) throws IOException {
+        return ((FileTime) Files.getAttribute(file, "unix:ctime", NO_FOLLOW)).to(TimeUnit.NANOSECONDS);
+    }
+
+    /** The latest that a missing file can have gone: the change time of the nearest folder above it. */
+    static long nearestChangeTime(Path missing) {
+        for (Path each = missing.getParent(); each != null; each = each.getParent()) {
+            try {
+                return changeTime(each);
+            } catch (IOException goneToo) {
+                // The one above it knows.
+            }
         }
-        return ((FileTime) Files.getAttribute(file, "unix:ctime", NO_FOLLOW)).to(TimeUnit.NANOSECONDS) == changed;
+        return now();
+    }
+
+    /** Whether a time is from a file system that counts whole seconds. */
+    static boolean isCoarse(long time) {
+        return time % SECOND == 0;
+    }
+
+    /** How much earlier than the real moment a file's time can be. The system stamps files from a clock that moves in ticks. */
+    static long lag(long time) {
+        return isCoarse(time) ? 2 * SECOND : SECOND / 50;
     }
 
     /** The system's time, which stamps files whatever clock the ledger was given. */
     static long now() {
-        return TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
+        return nanos(Instant.now());
+    }
+
+    static long nanos(Instant time) {
+        return time.getEpochSecond() * SECOND + time.getNano();
     }
 
     int type() {
@@ -63,7 +99,7 @@ record FileStat(int mode, long size, long inode, long changed) {
 
     /** Whether another change after that moment could get the same time. Some file systems count whole seconds. */
     boolean isRecent(long moment) {
-        return changed > moment - (changed % SECOND == 0 ? 3 * SECOND : SECOND / 20);
+        return changed > moment - (isCoarse(changed) ? 3 * SECOND : SECOND / 20);
     }
 
     // Written out because a record's own is slow to link and slow under the quick compiler.

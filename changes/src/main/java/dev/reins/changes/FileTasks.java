@@ -8,6 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Helps with work on files: words its failures, and stops it at an interrupt. */
 public final class FileTasks {
@@ -36,6 +39,30 @@ public final class FileTasks {
     static void checkInterrupt() throws InterruptedIOException {
         if (Thread.currentThread().isInterrupted()) {
             throw new InterruptedIOException("it was interrupted");
+        }
+    }
+
+    /** Waits for work, and interrupts it if the wait is interrupted. */
+    static <T> T await(Future<T> work) throws IOException {
+        try {
+            return work.get();
+        } catch (InterruptedException e) {
+            work.cancel(true);
+            Thread.currentThread().interrupt();
+            throw new InterruptedIOException("it was interrupted");
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e.getCause());
+        }
+    }
+
+    /** Makes a hard link, in place of any other file of that name. */
+    static void link(Path link, Path existing) throws IOException {
+        if (!Files.exists(link)) {
+            Files.createLink(link, existing);
+        } else if (!Files.isSameFile(link, existing)) {
+            String unique =
+                    "tmp_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+            PrivateFiles.replace(link, link.resolveSibling(unique), draft -> Files.createLink(draft, existing));
         }
     }
 

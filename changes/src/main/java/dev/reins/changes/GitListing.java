@@ -2,84 +2,88 @@ package dev.reins.changes;
 
 import dev.reins.client.system.Subprocess;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.zip.CRC32;
 
-/** The files of one repository, or of a folder in none, that git lists as tracked or not ignored. */
+/** What git tracks and what it ignores in one repository, or ignores in a folder that is in none. */
 final class GitListing {
-    /** Git searches the whole tree for untracked files if more than one entry in this many is expected to be one. */
-    private static final int MANY_UNTRACKED = 10;
-
     private final Git git;
-    /** The folder's raw path in the workspace with a slash, or empty for the workspace. */
+    /** The repository's raw path in the covered folder with a slash, or empty. */
     private final String prefix;
+    /** The tracked files as git printed them: sorted by their bytes, each with a zero after it. It is searched, not parsed. */
+    private final byte[] tracked;
 
-    private final ListedPaths tracked;
-    private final @Nullable ListedPaths untracked;
+    private GitListing(Git git, String folder, byte[] tracked) {
+        this.git = git;
+        this.prefix = folder.isEmpty() ? "" : folder + "/";
+        this.tracked = tracked;
+    }
 
-    /** The files that git printed, with their folders. */
-    private static final class ListedPaths {
-        private final byte[] output;
-        private final Set<String> paths;
-
-        ListedPaths(byte[] output, String prefix) {
-            this.output = output;
-            List<String> names = RawPaths.fields(output);
-            paths = HashSet.newHashSet(names.size() * 5 / 4);
-            for (String name : names) {
-                String path = prefix.isEmpty() ? name : prefix + name;
-                while (paths.add(path) && path.indexOf('/') >= 0) {
-                    path = RawPaths.parent(path);
-                }
-            }
+    /** A turn that broke the repository is the one that most needs an undo, so then the ignore files alone decide. */
+    static GitListing ofRepository(Git git, String folder, SnapshotStore store) throws InterruptedIOException {
+        try {
+            return new GitListing(
+                    git, folder, git.config("core.precomposeUnicode=false").run("ls-files", "-z", "--cached"));
+        } catch (InterruptedIOException e) {
+            throw e;
+        } catch (IOException broken) {
+            return ofPlainFolder(git, folder, store);
         }
     }
 
-    /**
-     * Asks git. Its search for untracked files costs half of a {@code git status}, so where there are few it is left
-     * out, and the caller asks {@link #ignored} about each.
-     *
-     * @param earlier a listing of the same folder, which spares the parsing if nothing has come or gone
-     * @param expected how many entries the folder had in the previous snapshot, or 0 if that is not known
-     */
-    GitListing(Git git, String folder, @Nullable GitListing earlier, int expected) throws IOException {
-        this.git = git;
-        prefix = folder.isEmpty() ? "" : folder + "/";
-        tracked = ask("--cached", earlier == null ? null : earlier.tracked);
-        boolean few = expected > 0 && expected - tracked.paths.size() <= expected / MANY_UNTRACKED;
-        untracked = few ? null : ask("--others", earlier == null ? null : earlier.untracked);
+    static GitListing ofPlainFolder(Git git, String folder, SnapshotStore store) {
+        Git alone = git.with("GIT_DIR", store.folder().toString()).with("GIT_WORK_TREE", ".");
+        return new GitListing(alone, folder, new byte[0]);
     }
 
-    private ListedPaths ask(String which, @Nullable ListedPaths earlier) throws IOException {
-        byte[] output = git.config("core.precomposeUnicode=false").run("ls-files", "-z", which, "--exclude-standard");
-        return earlier != null && Arrays.equals(earlier.output, output) ? earlier : new ListedPaths(output, prefix);
+    /** Differs if other files are tracked. */
+    long checksum() {
+        CRC32 checksum = new CRC32();
+        checksum.update(tracked);
+        return (long) tracked.length << 32 | checksum.getValue();
     }
 
-    boolean isEmpty() {
-        return tracked.paths.isEmpty() && (untracked == null || untracked.paths.isEmpty());
+    /** Whether git tracks this file, or something in this folder. */
+    boolean tracks(String path) {
+        String name = path.substring(prefix.length());
+        return hasEntryStartingWith(RawPaths.bytes(name.concat("\0")))
+                || hasEntryStartingWith(RawPaths.bytes(name.concat("/")));
     }
 
-    /** Whether git named the untracked files too. */
-    boolean isComplete() {
-        return untracked != null;
+    private boolean hasEntryStartingWith(byte[] start) {
+        int low = 0;
+        int high = tracked.length;
+        while (low < high) {
+            int entry = (low + high) >>> 1;
+            int next = entry;
+            while (entry > low && tracked[entry - 1] != 0) {
+                entry--;
+            }
+            int end = Math.min(entry + start.length, tracked.length);
+            int order = Arrays.compareUnsigned(tracked, entry, end, start, 0, start.length);
+            if (order == 0) {
+                return true;
+            } else if (order > 0) {
+                high = entry;
+            } else {
+                while (tracked[next] != 0) {
+                    next++;
+                }
+                low = next + 1;
+            }
+        }
+        return false;
     }
 
-    /** Whether git named this file, or something in this folder. */
-    boolean has(String path) {
-        return tracked.paths.contains(path) || (untracked != null && untracked.paths.contains(path));
-    }
-
-    /**
-     * Tells what is ignored from what git has left out for another reason, such as a folder with nothing to list, a file
-     * in a submodule that is not checked out, or one that came just after the listing.
-     */
-    Set<String> ignored(List<String> unlisted) throws IOException {
+    /** Those of these untracked paths that an ignore rule matches. */
+    Set<String> ignored(List<String> untracked) throws IOException {
         StringBuilder input = new StringBuilder();
         // The dot keeps a leading colon from being read as pathspec magic.
-        unlisted.forEach(path ->
+        untracked.forEach(path ->
                 input.append("./").append(path, prefix.length(), path.length()).append('\0'));
         Subprocess.ProcessResult result =
                 Git.finish(git.start("check-ignore", "--no-index", "-z", "--stdin"), RawPaths.bytes(input.toString()));

@@ -1,19 +1,18 @@
 package dev.reins.changes;
 
+import dev.reins.changes.StepLog.BegunTurn;
 import dev.reins.changes.StepLog.EndedTurn;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -25,57 +24,39 @@ import org.jspecify.annotations.Nullable;
  * thread ends its snapshot. Every failure is a {@link ChangesException}. Paths are as in {@link FileChange}.
  */
 public final class Ledger implements AutoCloseable {
-    /**
-     * How snapshots are taken.
-     *
-     * @param maxFileBytes larger files are not covered
-     * @param excluded files and folders that are left out without mention, such as Reins's own
-     * @param markers a folder that all sessions share, to notice each other's turns; null to do without
-     * @param env the environment that git gets, less {@code REINS_TOKEN} and any {@code GIT_*} but {@code GIT_CONFIG_*}
-     */
-    public record LedgerOptions(
-            long maxFileBytes,
-            List<Path> excluded,
-            @Nullable Path markers,
-            Map<String, String> env,
-            Clock clock) {
-        public LedgerOptions {
-            excluded = List.copyOf(excluded);
-            env = Map.copyOf(env);
-        }
-    }
+    private static final String REMOVED = "the earlier snapshots were removed";
 
     private final SnapshotStore store;
     private final Path workspace;
     private final LedgerOptions options;
     private final StepLog steps;
-    private final Snapshots snapshots;
-    private final UndoPlanner undoPlanner;
+    private final ChangeReader reader;
+    private final TurnRestorer restorer;
     private final ReentrantLock writing = new ReentrantLock();
     /** Hears of a {@link #prepare} that a turn is waiting for. */
     private volatile SnapshotProgress waiting = SnapshotProgress.NONE;
 
-    private volatile @Nullable TurnMarker marker;
-    /** Set while a turn runs. */
-    private volatile @Nullable TurnHeartbeat heartbeat;
+    private volatile @Nullable RunningTurn running;
 
-    private Ledger(Path store, Path workspace, LedgerOptions options, @Nullable Path seed) {
+    // Guarded by the lock.
+    private @Nullable Snapshots snapshots;
+    /** When the latest snapshot was begun; 0 if there is none. */
+    private long takenAt;
+
+    private Map<Path, String> heads = Map.of();
+
+    private Ledger(Path store, Path workspace, LedgerOptions options) {
         this.store = new SnapshotStore(store.toAbsolutePath(), options.env());
         this.workspace = PrivateFiles.realPath(workspace);
         this.options = options;
         steps = new StepLog(store, options.clock());
-        snapshots = new Snapshots(this.store, this.workspace, options, seed);
-        undoPlanner = new UndoPlanner(this.workspace, this.store, steps);
+        reader = new ChangeReader(this.store, steps, this.workspace);
+        restorer = new TurnRestorer(reader, this.store, steps, options.sharedFolder(this.store));
     }
 
-    /**
-     * Opens a store, which need not exist. Nothing is written and no process is started until a call needs it.
-     *
-     * @param seed an earlier session's store, which spares most of the first snapshot; one that is missing, out of date
-     *     or of another workspace is passed over
-     */
-    public static Ledger open(Path store, Path workspace, LedgerOptions options, @Nullable Path seed) {
-        return new Ledger(store, workspace, options, seed);
+    /** Opens a store, which need not exist. Nothing is written and no process is started until a call needs it. */
+    public static Ledger open(Path store, Path workspace, LedgerOptions options) {
+        return new Ledger(store, workspace, options);
     }
 
     /** A number that grows with each turn, undo and redo in a store, whichever process does it. It reads no file. */
@@ -94,29 +75,54 @@ public final class Ledger implements AutoCloseable {
 
     /** Whether the folder is in a git work tree. No process is started. */
     public static boolean inRepository(Path folder) {
-        return top(PrivateFiles.realPath(folder)) != null;
+        return CoveredFolder.repositoryTop(PrivateFiles.realPath(folder)) != null;
     }
 
-    private static @Nullable Path top(Path folder) {
-        for (Path each = folder; each != null && !each.endsWith(".git"); each = each.getParent()) {
-            if (Files.isRegularFile(each.resolve(".git")) || Files.exists(each.resolve(".git/HEAD"))) {
-                return each;
-            }
-        }
-        return null;
-    }
-
-    /** Takes the slow first snapshot ahead of time, or loads the last one of a store that has one. */
-    public void prepare(SnapshotProgress progress) {
-        write("take a snapshot of " + workspace, () -> {
-            if (snapshots.saved() == null) {
-                snapshots.save(snapshots.take(false, (done, total) -> {
-                    progress.files(done, total);
-                    waiting.files(done, total);
-                }));
+    /** Gives a store that has no turns those of another, up to {@code lastTurn}. Their content is linked, not copied. */
+    public void inherit(Path other, int lastTurn) {
+        write("take over the earlier snapshots", () -> {
+            if (steps.lastTurn() == 0 && revision(other) > 0) {
+                byte[] lines = StepLog.linesUpTo(other, lastTurn);
+                store.create();
+                store.linkPacksOf(other);
+                FileTasks.replace(StepLog.fileIn(store.folder()), lines);
             }
             return true;
         });
+    }
+
+    /** Takes the slow first snapshot ahead of time. */
+    public void prepare(SnapshotProgress progress) {
+        write("take a snapshot of " + workspace, () -> {
+            if (takenAt == 0) {
+                take((done, total) -> {
+                    progress.files(done, total);
+                    waiting.files(done, total);
+                });
+            }
+            return true;
+        });
+    }
+
+    private Snapshots take(SnapshotProgress progress) throws IOException {
+        if (!Files.isDirectory(workspace)) {
+            throw new NoSuchFileException(workspace.toString());
+        }
+        if (snapshots == null) {
+            store.create();
+            store.tidy();
+            PrivateFiles.createFolders(store.scratch());
+            snapshots = new Snapshots(store, workspace, CoveredFolder.of(workspace, options), options);
+        }
+        long began = FileStat.now();
+        snapshots.take(progress);
+        takenAt = began;
+        return snapshots;
+    }
+
+    /** The untracked files and folders that the latest snapshot had no room for. It waits for one that is being taken. */
+    public List<UncoveredPath> leftOut() {
+        return write("read the snapshot", () -> snapshots == null || takenAt == 0 ? List.of() : snapshots.leftOut());
     }
 
     /**
@@ -136,7 +142,8 @@ public final class Ledger implements AutoCloseable {
         try {
             write("take a snapshot of " + workspace, () -> {
                 refuseDuringTurn();
-                snapshots.save(snapshots.take(false, progress));
+                Snapshots taken = take(progress);
+                heads = options.purpose() == LedgerOptions.Purpose.UNDO ? taken.heads() : Map.of();
                 return true;
             });
         } finally {
@@ -146,66 +153,78 @@ public final class Ledger implements AutoCloseable {
 
     /** The second half of {@link #beginTurn}: the turn starts from the snapshot that was just taken. */
     public void beginExpectedTurn(int turn) {
-        write("begin turn " + turn, () -> begin(turn));
+        write("begin turn " + turn, () -> {
+            refuseDuringTurn();
+            Snapshots taken = snapshots;
+            if (turn < 1 || steps.turn(turn) != null || taken == null) {
+                throw new IOException(taken == null ? REMOVED : "turn " + turn + " is not a new turn");
+            }
+            RunningTurn begun = RunningTurn.begin(store, taken, takenAt, heads, options);
+            try {
+                steps.begin(StepCodec.begin(turn, workspace, prefix(), taken.covered(), options));
+            } catch (IOException e) {
+                begun.stop();
+                throw e;
+            }
+            running = begun;
+            return true;
+        });
     }
 
-    private boolean begin(int turn) throws IOException {
-        refuseDuringTurn();
-        if (turn < 1 || steps.turn(turn) != null) {
-            throw new IOException("turn " + turn + " is not a new turn");
+    private String prefix() {
+        Path top = CoveredFolder.repositoryTop(workspace);
+        return top == null ? "" : RawPaths.raw(top.relativize(workspace));
+    }
+
+    /**
+     * Says when one of the agent's tools could write, in place of what was said of it before. Like the next two, it does nothing
+     * between turns.
+     */
+    public void toolRan(String id, List<ToolSpan> spans) {
+        RunningTurn turn = running;
+        if (turn != null) {
+            turn.evidence.toolRan(id, spans);
         }
-        try {
-            announce();
-            Path top = top(workspace);
-            steps.begin(turn, workspace, top == null ? "" : RawPaths.raw(top.relativize(workspace)), shared());
-            heartbeat = TurnHeartbeat.start(store);
-            return true;
-        } finally {
-            if (heartbeat == null) {
-                close();
+    }
+
+    /**
+     * Keeps these files as they are now, covered or not. Called before and after a tool that names them, it tells the tool's change
+     * from others to the same file. It starts no process, and waits for no snapshot.
+     */
+    public void lookAt(Collection<Path> files) {
+        RunningTurn turn = running;
+        if (turn != null) {
+            files.forEach(file -> ToolWindows.places(file).forEach(turn.watch::look));
+        }
+    }
+
+    /** As {@link #lookAt} for all that is covered, before and after a command. It takes a snapshot. */
+    public void lookAtAll() {
+        RunningTurn turn = running;
+        write("take a snapshot of " + workspace, () -> {
+            if (turn != null && turn.equals(running) && store.exists()) {
+                turn.scan();
             }
-        }
+            return true;
+        });
     }
 
     /** Takes the snapshot after the running turn. If that fails, the turn is closed as interrupted on the next write. */
     public Changes endTurn() {
         return changes(write("take a snapshot of " + workspace, () -> {
-            StepLog.BegunTurn open = steps.open();
+            BegunTurn open = steps.open();
+            RunningTurn turn = running;
             try {
-                if (open == null) {
-                    throw new IOException(
-                            heartbeat == null ? "no turn is running" : "the earlier snapshots were removed");
+                if (open == null || turn == null) {
+                    throw new IOException(turn == null ? "no turn is running" : REMOVED);
                 }
-                end(open, false);
+                steps.end(open.number(), turn.finish(Long.MAX_VALUE));
             } finally {
-                close();
+                stopTurn();
             }
+            RunningTurn.clear(store);
             return open.number();
         }));
-    }
-
-    private void end(StepLog.BegunTurn open, boolean interrupted) throws IOException {
-        SnapshotNode start = snapshots.saved();
-        if (start == null) {
-            List<UncoveredPath> all = List.of(new UncoveredPath(".", UncoveredPath.Reason.UNREADABLE));
-            steps.end(open.number(), new SnapshotDelta(List.of(), all), true, false, Set.of());
-            return;
-        }
-        SnapshotNode end = snapshots.take(true, SnapshotProgress.NONE);
-        SnapshotDelta delta = SnapshotDelta.between(start, end);
-        Set<String> late = interrupted ? TurnHeartbeat.after(store, end, VersionMove.files(delta.moves())) : Set.of();
-        // The step comes first: until it is written, the saved snapshot must remain the turn's start.
-        steps.end(open.number(), delta, interrupted, shared(), late);
-        snapshots.save(end);
-    }
-
-    private void announce() throws IOException {
-        marker = options.markers() == null ? null : TurnMarker.place(options.markers(), workspace);
-    }
-
-    private boolean shared() {
-        TurnMarker own = marker;
-        return own != null && own.shared();
     }
 
     /** Closes a turn or an undo that a crash left open. Every call that writes does this first. */
@@ -213,106 +232,96 @@ public final class Ledger implements AutoCloseable {
         write("close an interrupted turn", () -> true);
     }
 
+    private void recover(BegunTurn open) throws IOException {
+        boolean stayed = Files.isDirectory(open.workspace()) || !Files.isDirectory(workspace);
+        Path place = stayed ? open.workspace() : workspace;
+        LedgerOptions then = options.withPurpose(open.purpose());
+        List<CoveredFolder> folders =
+                open.folders().isEmpty() ? List.of(CoveredFolder.of(place, false, then)) : open.folders();
+        forgetSnapshots();
+        TurnOutcome outcome = stayed
+                ? RunningTurn.recover(store, new Snapshots(store, place, folders, then), then)
+                : TurnOutcome.unknown();
+        steps.end(open.number(), outcome);
+        store.tidy();
+    }
+
+    private void forgetSnapshots() {
+        snapshots = null;
+        takenAt = 0;
+    }
+
     /** Whether any turn has ended. */
     public boolean hasTurns() {
-        return read().hasTurns();
+        return reader.read().hasTurns();
     }
 
     /** The turns that have ended, in order. */
     public List<RecordedTurn> turns() {
-        return read().turns().stream().map(this::describe).toList();
+        return reader.read().turns().stream().map(reader::describe).toList();
     }
 
     /** The turn that has begun and not ended: it is running, or its process died. */
     public OptionalInt openTurn() {
-        StepLog.BegunTurn open = read().open();
+        BegunTurn open = reader.read().open();
         return open == null ? OptionalInt.empty() : OptionalInt.of(open.number());
     }
 
-    private RecordedTurn describe(EndedTurn turn) {
-        int changed = VersionMove.files(turn.delta().moves()).size();
-        int reverted = steps.reverted(turn.number()).size();
-        Instant began = turn.start().began();
-        return new RecordedTurn(
-                turn.number(), began, turn.ended(), turn.interrupted(), turn.shared(), changed, reverted);
+    /** How many lines of the store's record cannot be read. Each costs at most one turn or one undo. */
+    public int damagedLines() {
+        return reader.read().damagedLines();
     }
 
     /** Where the workspace really was during a turn that has ended. */
     public Path workspace(int turn) {
-        return Path.of(ended(turn).start().workspace());
+        return workspace.resolve(reader.ended(turn).start().workspace());
+    }
+
+    /** Whether any turn has seen this file, or one in this folder, change. No process is started. */
+    public boolean sawChange(String path) {
+        var place = Changes.rawPaths(List.of(path));
+        return reader.read().turns().stream()
+                .flatMap(turn -> turn.outcome().moves().stream())
+                .anyMatch(each -> RawPaths.within(each.path(), place));
     }
 
     /** What one turn did, whether or not it was undone. */
     public Changes changes(int turn) {
-        EndedTurn ended = ended(turn);
-        return changes(ended.delta().moves(), steps.reverted(turn), List.of(ended));
+        return reader.changes(turn);
     }
 
-    /** The net effect of all turns, undos and redos. A file that no turn touched is left out. */
+    /** The same for several turns, at the cost of their changes rather than of their number. */
+    public List<Changes> changesOfEach(List<RecordedTurn> turns) {
+        return reader.changes(
+                turns.stream().map(turn -> reader.ended(turn.number())).toList());
+    }
+
+    /** The net effect of all turns, undos and redos, without what anyone else did to the same files. */
     public Changes changes() {
-        return changes(read().net(), Set.of(), steps.turns());
-    }
-
-    private Changes changes(List<VersionMove> moves, Set<String> reverted, List<EndedTurn> turns) {
-        Differ differ = new Differ(store, steps.prefix(), moves);
-        Map<String, UncoveredPath> uncovered = new TreeMap<>();
-        turns.forEach(turn -> turn.delta().uncovered().forEach(each -> uncovered.put(each.path(), each)));
-        List<FileChange> files = FileTasks.attempt("compare the snapshots", () -> differ.files(reverted));
-        List<RecordedTurn> recorded = turns.stream().map(this::describe).toList();
-        return new Changes(differ, files, List.copyOf(uncovered.values()), recorded);
-    }
-
-    /** Takes back the latest turn that has a change left, so that repeated calls walk back. */
-    public RestoreResult undo(boolean force) {
-        return restore("undo", () -> {
-            int turn = undoPlanner.turnToUndo();
-            return turn == 0
-                    ? new RestoreResult(RestoreResult.RestoreStatus.NOTHING, 0, List.of(), List.of(), List.of())
-                    : undoPlanner.undo(ended(turn), null, force);
-        });
+        return reader.sessionChanges();
     }
 
     /**
-     * Takes back a turn, or some of its files. If a file has changed since, nothing is written unless forced; what force
-     * overwrites is stored, and a redo brings it back. Of an interrupted turn, a file counts as changed since if it was
-     * written after the turn's last sign of life.
-     *
-     * @param paths files or folders that the turn changed, or none for all; either name of a rename stands for both
+     * Undoes or redoes. A file that has been edited since is merged. If that fails, or if the agent's work in it is in doubt,
+     * nothing is written unless forced.
      */
-    public RestoreResult undo(int turn, Collection<String> paths, boolean force) {
-        return restore("undo turn " + turn, () -> undoPlanner.undo(ended(turn), choose(turn, paths), force));
-    }
-
-    /** Takes back the latest undo that is not redone. */
-    public RestoreResult redo(boolean force) {
-        return restore("redo", () -> undoPlanner.redoLatest(force));
-    }
-
-    /** Puts back a turn's reverted files, or some of them, chosen as for {@link #undo(int, Collection, boolean)}. */
-    public RestoreResult redo(int turn, Collection<String> paths, boolean force) {
-        return restore("redo turn " + turn, () -> undoPlanner.redo(ended(turn).number(), choose(turn, paths), force));
-    }
-
-    private @Nullable Set<String> choose(int turn, Collection<String> paths) {
-        return paths.isEmpty() ? null : changes(turn).rawPaths(paths);
-    }
-
-    private RestoreResult restore(String task, PrivateFiles.FileWork<RestoreResult> work) {
+    public RestoreResult restore(RestoreRequest request) {
+        String task = (request.isUndo() ? "undo" : "redo") + (request.turn() == null ? "" : " turn " + request.turn());
         return write(task, () -> {
             refuseDuringTurn();
-            try {
-                // Another session's running turn will find these writes among its own.
-                announce();
-                return work.run();
-            } finally {
-                close();
+            UndoPlanner planner = new UndoPlanner(steps, reader);
+            UndoPlanner.Selection chosen = planner.select(request);
+            if (chosen != null) {
+                return restorer.restore(chosen, request);
             }
+            List<EndedTurn> turns = request.isUndo() ? steps.turns() : List.of();
+            return RestoreResult.nothing(0, turns.isEmpty() ? List.of() : planner.left(turns.getLast()), List.of());
         });
     }
 
     /** The reverts and redos since {@link #markReported}. An undo that was redone in between is not among them. */
     public List<UnreportedRevert> unreportedReverts() {
-        return read().unreportedReverts();
+        return reader.read().unreportedReverts();
     }
 
     /** Records that the agent has been told. */
@@ -325,51 +334,36 @@ public final class Ledger implements AutoCloseable {
         });
     }
 
-    /** Stops telling other sessions that a turn is running. A turn that is still open counts as interrupted. */
+    /** Lets go of the latest snapshot. A turn that is still open counts as interrupted. */
     @Override
     public void close() {
-        TurnMarker own = marker;
-        TurnHeartbeat beating = heartbeat;
-        marker = null;
-        heartbeat = null;
-        if (beating != null) {
-            beating.stop();
+        stopTurn();
+        if (writing.tryLock()) {
+            try {
+                if (snapshots != null && steps.open() == null) {
+                    forgetSnapshots();
+                    store.tidy();
+                }
+            } catch (IOException e) {
+                // The store is tidied when it is next written.
+            } finally {
+                writing.unlock();
+            }
         }
-        if (own != null) {
-            own.remove();
+    }
+
+    private void stopTurn() {
+        RunningTurn turn = running;
+        running = null;
+        if (turn != null) {
+            turn.stop();
         }
     }
 
     private void refuseDuringTurn() throws IOException {
-        if (heartbeat != null) {
+        if (running != null) {
             throw new IOException("a turn is running");
         }
-    }
-
-    private EndedTurn ended(int turn) {
-        EndedTurn ended = read().turn(turn);
-        if (ended == null) {
-            boolean open = openTurn().equals(OptionalInt.of(turn));
-            String why = open ? "Turn " + turn + " has not ended" : "There is no snapshot of turn " + turn + known();
-            throw new ChangesException(why, null);
-        }
-        return ended;
-    }
-
-    private String known() {
-        List<EndedTurn> all = steps.turns();
-        if (all.isEmpty()) {
-            return "";
-        }
-        int first = all.getFirst().number();
-        int last = all.getLast().number();
-        return first == last
-                ? ", only of turn " + first
-                : ". The first is of turn " + first + ", and the last of turn " + last;
-    }
-
-    private StepLog read() {
-        return FileTasks.attempt("read the snapshots", steps::refresh);
     }
 
     private <T> T write(String task, PrivateFiles.FileWork<T> work) {
@@ -381,14 +375,13 @@ public final class Ledger implements AutoCloseable {
                 throw new InterruptedIOException("it was interrupted");
             }
             try {
-                StepLog.BegunTurn open = steps.refresh().open();
+                BegunTurn open = steps.refresh().open();
                 if (!store.exists()) {
-                    snapshots.forget();
+                    forgetSnapshots();
                 }
-                undoPlanner.recordInterrupted();
-                if (open != null && heartbeat == null) {
-                    snapshots.forget();
-                    end(open, true);
+                restorer.recordInterrupted();
+                if (open != null && running == null) {
+                    recover(open);
                 }
                 return work.run();
             } finally {

@@ -1,100 +1,201 @@
 package dev.reins.changes;
 
+import dev.reins.changes.SnapshotNode.Tracking;
+import dev.reins.changes.Snapshots.SnapshotPair;
 import dev.reins.changes.UncoveredPath.Reason;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The difference between two snapshots. */
-record SnapshotDelta(List<VersionMove> moves, List<UncoveredPath> uncovered) {
-    /** The end must be the disk as it is now. */
-    static SnapshotDelta between(SnapshotNode start, SnapshotNode end) {
-        Comparison comparison = new Comparison();
-        SnapshotNode.compare(start, end, comparison::survey);
-        SnapshotNode.compare(start, end, comparison::record);
-        return new SnapshotDelta(comparison.moves, comparison.uncovered);
+/** The difference between the start of a turn and the disk as it is now, in all covered folders, by {@link PathNames name}. */
+final class SnapshotDelta {
+    final Map<String, VersionMove> moves = new TreeMap<>();
+    final Map<String, UncoveredPath> uncovered = new TreeMap<>();
+    /** For each move, the change time of its file or, if that is gone, of the nearest folder. */
+    final Map<String, Long> changeTimes = new HashMap<>();
+    /** The moves of ignored files, under their old names and their new. */
+    final Set<String> withheld = new HashSet<>();
+    /** The new files that are older than the turn, and come from no covered place. */
+    final Set<String> movedIn = new HashSet<>();
+
+    private final PathNames names;
+    private final long turnBegan;
+    /** What has left its place, by inode. */
+    private final Map<Long, SnapshotNode> departed = new HashMap<>();
+
+    private final List<String> added = new ArrayList<>();
+    private boolean rulesChanged;
+
+    SnapshotDelta(List<SnapshotPair> pairs, PathNames names, long turnBegan) {
+        this.names = names;
+        this.turnBegan = turnBegan;
+        pairs.forEach(pair -> SnapshotNode.compare(pair.start(), pair.end(), this::survey));
+        for (SnapshotPair pair : pairs) {
+            SnapshotNode.compare(pair.start(), pair.end(), (path, before, after) -> record(pair, path, before, after));
+        }
+        uncovered.keySet().removeAll(moves.keySet());
+        traceAddedFiles(pairs);
     }
 
-    private static final class Comparison {
-        private final List<VersionMove> moves = new ArrayList<>();
-        private final List<UncoveredPath> uncovered = new ArrayList<>();
-        /** What was not covered and has left its place, by inode. */
-        private final Map<Long, SnapshotNode> departed = new HashMap<>();
-
-        private boolean rulesChanged;
-
-        boolean survey(String path, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
-            if (before != null && before.gap != null && (after == null || after.stat.inode() != before.stat.inode())) {
-                departed.put(before.stat.inode(), before);
-            }
-            rulesChanged |= (path.equals(".gitignore") || path.endsWith("/.gitignore"))
-                    && !version(before).blob().equals(version(after).blob());
-            return true;
+    private boolean survey(String path, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
+        if (before != null && (after == null || after.stat.inode() != before.stat.inode())) {
+            departed.put(before.stat.inode(), before);
         }
+        rulesChanged |= (path.equals(".gitignore") || path.endsWith("/.gitignore"))
+                && !version(before).blob().equals(version(after).blob());
+        return true;
+    }
 
-        boolean record(String path, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
-            Reason was = before == null ? null : before.gap;
-            Reason is = after == null ? null : after.gap;
-            if (was == null && is == null) {
-                if (before == null && after != null && movedIn(after)) {
-                    uncovered.add(new UncoveredPath(RawPaths.text(path), Reason.MOVED_IN));
-                    return false;
-                }
-                FileVersion from = version(before);
-                FileVersion to = version(after);
-                if (!path.isEmpty() && (from.mode() != to.mode() || !from.blob().equals(to.blob()))) {
-                    moves.add(new VersionMove(path, from, to));
-                }
-                return true;
-            }
+    private boolean record(
+            SnapshotPair pair, String path, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
+        Reason was = before == null ? null : before.gap;
+        Reason is = after == null ? null : after.gap;
+        if (was != null || is != null) {
             Reason reason = Objects.requireNonNull(is == null || (is == Reason.IGNORED && was != null) ? was : is);
             if (isChange(path, reason, before, after)) {
-                uncovered.add(new UncoveredPath(RawPaths.text(path), reason));
+                addUncovered(names.of(pair.folder(), path), reason);
             }
             return false;
         }
-
-        /**
-         * Whether this is something uncovered under a new name, whose only copy an undo would delete. A new file often
-         * gets the inode of a deleted one, so it must also be as old.
-         */
-        private boolean movedIn(SnapshotNode node) {
-            SnapshotNode source = departed.get(node.stat.inode());
-            if (source == null || source.stat.type() != node.stat.type()) {
-                return false;
+        FileVersion from = version(before);
+        FileVersion to = version(after);
+        if (path.isEmpty() || (from.mode() == to.mode() && from.blob().equals(to.blob()))) {
+            return true;
+        }
+        String name = names.of(pair.folder(), path);
+        if (before == null && after != null && wasUncovered(after, name)) {
+            addUncovered(name, Reason.MOVED_IN);
+            return false;
+        }
+        if (!RawPaths.isBase(name) && moves.putIfAbsent(name, new VersionMove(name, from, to)) == null) {
+            changeTimes.put(name, (after != null ? after : pair.end().nearest(path)).stat.changed());
+            if (is(before, Tracking.IGNORED) || is(after, Tracking.IGNORED)) {
+                withheld.add(name);
             }
-            try {
-                var attributes = Files.readAttributes(node.file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-                return attributes.creationTime().to(TimeUnit.NANOSECONDS) <= source.stat.changed();
-            } catch (IOException vanished) {
-                return false;
+            if (!from.hasContent() && to.hasContent()) {
+                added.add(name);
             }
         }
+        return true;
+    }
 
-        private boolean isChange(
-                String path, Reason reason, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
-            if (before == null) {
-                // Builds make ignored files all the time, but one that the turn's own rule hides is worth a word.
-                return reason != Reason.IGNORED || (rulesChanged && !path.equals(".git"));
+    private void addUncovered(String name, Reason reason) {
+        uncovered.putIfAbsent(name, new UncoveredPath(RawPaths.text(name), reason));
+    }
+
+    private static boolean is(@Nullable SnapshotNode node, Tracking tracking) {
+        return node != null && node.tracking == tracking;
+    }
+
+    /** Whether this is something uncovered under a new name. */
+    private boolean wasUncovered(SnapshotNode node, String name) {
+        SnapshotNode source = sourceOf(node.stat, name);
+        return source != null && source.gap != null;
+    }
+
+    /** What a new entry was before it was renamed. A new file often gets the inode of a deleted one, so it must also be as old. */
+    private @Nullable SnapshotNode sourceOf(FileStat stat, String name) {
+        SnapshotNode source = departed.get(stat.inode());
+        BasicFileAttributes times = source == null || source.stat.type() != stat.type() ? null : times(name);
+        return source != null && times != null && nanos(times.creationTime()) <= source.stat.changed() ? source : null;
+    }
+
+    /**
+     * A file that comes from another disk is born anew but keeps its modification time, as an unpacked one does. Either is left
+     * alone unless its content is known from a covered file.
+     */
+    private void traceAddedFiles(List<SnapshotPair> pairs) {
+        Set<String> ignoredContent = new HashSet<>();
+        moves.values().stream()
+                .filter(move -> withheld.contains(move.path()) && move.to().isAbsent())
+                .forEach(move -> ignoredContent.add(move.from().blob()));
+        Map<String, List<String>> oldByBlob = new HashMap<>();
+        for (String name : added) {
+            String blob = Objects.requireNonNull(moves.get(name)).to().blob();
+            BasicFileAttributes times = times(name);
+            if (times == null) {
+                continue;
             }
-            return after == null
-                    || switch (reason) {
-                        case IGNORED -> before.gap != after.gap;
-                        case REPOSITORY -> false;
-                        default -> !before.stat.matches(after.stat);
-                    };
+            SnapshotNode source = departed.isEmpty() ? null : renamedFrom(name);
+            if (is(source, Tracking.IGNORED) || (times.size() > 0 && ignoredContent.contains(blob))) {
+                withheld.add(name);
+            }
+            if (source == null && (isOld(times.creationTime()) || isOld(times.lastModifiedTime()))) {
+                oldByBlob.computeIfAbsent(blob, key -> new ArrayList<>()).add(name);
+            }
         }
+        for (SnapshotPair pair : oldByBlob.isEmpty() ? List.<SnapshotPair>of() : pairs) {
+            pair.start().forEach(node -> {
+                List<String> copies = oldByBlob.get(node.blob);
+                if (copies != null) {
+                    copies.removeIf(name -> !isOld(Objects.requireNonNullElse(birth(name), FileTime.fromMillis(0))));
+                }
+            });
+        }
+        oldByBlob.values().forEach(movedIn::addAll);
+    }
 
-        private static FileVersion version(@Nullable SnapshotNode node) {
-            return node == null ? FileVersion.ABSENT : node.version();
+    private @Nullable SnapshotNode renamedFrom(String name) {
+        try {
+            return sourceOf(FileStat.require(names.file(name)), name);
+        } catch (IOException vanished) {
+            return null;
         }
+    }
+
+    private @Nullable FileTime birth(String name) {
+        BasicFileAttributes times = times(name);
+        return times == null ? null : times.creationTime();
+    }
+
+    private boolean isOld(FileTime time) {
+        return nanos(time) < turnBegan - FileStat.lag(nanos(time));
+    }
+
+    private static long nanos(FileTime time) {
+        return time.to(TimeUnit.NANOSECONDS);
+    }
+
+    private @Nullable BasicFileAttributes times(String name) {
+        try {
+            return Files.readAttributes(names.file(name), BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        } catch (IOException vanished) {
+            return null;
+        }
+    }
+
+    private boolean isChange(String path, Reason reason, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
+        if (is(before, Tracking.EXCLUDED) || is(after, Tracking.EXCLUDED)) {
+            return false;
+        } else if (before == null) {
+            // Builds make ignored files all the time, but one that the turn's own rule hides is worth a word.
+            return reason != Reason.IGNORED || (rulesChanged && !path.equals(".git"));
+        }
+        return after == null
+                || switch (reason) {
+                    case IGNORED -> before.gap != after.gap || isUnignored(before, after);
+                    case REPOSITORY -> false;
+                    default -> !before.stat.matches(after.stat);
+                };
+    }
+
+    private static boolean isUnignored(SnapshotNode before, SnapshotNode after) {
+        return before.tracking == Tracking.IGNORED && after.tracking != Tracking.IGNORED;
+    }
+
+    private static FileVersion version(@Nullable SnapshotNode node) {
+        return node == null ? FileVersion.ABSENT : node.version();
     }
 }

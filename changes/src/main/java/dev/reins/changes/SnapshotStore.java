@@ -4,7 +4,9 @@ import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A bare git repository of ours. It holds only blobs, in packs that never change. It has no refs and no index, so git
@@ -21,6 +23,12 @@ record SnapshotStore(Path folder, Map<String, String> env) {
             auto = 0
             pruneExpire = never
             """;
+
+    private static final String INCOMING = "incoming-";
+
+    /** The starts of the names. The last two are the manifests of format 1. */
+    private static final List<String> LEFTOVERS =
+            List.of("scratch", "pulse", INCOMING, "tmp_", "fast_import_crash_", "base", "latest");
 
     boolean exists() {
         return Files.exists(folder.resolve("HEAD"));
@@ -48,19 +56,46 @@ record SnapshotStore(Path folder, Map<String, String> env) {
         return folder.resolve("objects/pack");
     }
 
-    /** Makes new packs private, and removes what a git that was killed left behind. */
-    void tidy() throws IOException {
-        for (Path file : PrivateFiles.list(packs())) {
-            String name = file.getFileName().toString();
-            if (name.startsWith("tmp_") || name.endsWith(".keep")) {
-                Files.deleteIfExists(file);
-            } else if (!Files.getPosixFilePermissions(file).equals(PrivateFiles.FILE)) {
-                Files.setPosixFilePermissions(file, PrivateFiles.FILE);
+    /** The folder for what only the process that writes the store needs, such as the start of its running turn. */
+    Path scratch() {
+        return folder.resolve("scratch");
+    }
+
+    /** Makes an empty folder of objects, in which git writes a new pack without leaning on those that are there. */
+    Path newIncoming() throws IOException {
+        String name = INCOMING + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        return PrivateFiles.createFolders(folder.resolve("objects").resolve(name));
+    }
+
+    /** Moves the pack that git wrote there into the store, and gives its name. */
+    String takePack(Path incoming) throws IOException {
+        Path written = incoming.resolve("pack");
+        String file = String.valueOf(PrivateFiles.list(written).getFirst().getFileName());
+        Pack pack = new Pack(written, file.substring(0, file.indexOf('.')));
+        Pack kept = new Pack(packs(), pack.name() + "-" + pack.checksum());
+        PrivateFiles.rename(Files.setPosixFilePermissions(pack.data(), PrivateFiles.FILE), kept.data());
+        PrivateFiles.rename(Files.setPosixFilePermissions(pack.index(), PrivateFiles.FILE), kept.index());
+        return kept.name();
+    }
+
+    /** Gives this store all the content of another. */
+    void linkPacksOf(Path other) throws IOException {
+        for (Path file : PrivateFiles.list(new SnapshotStore(other, env).packs())) {
+            String name = String.valueOf(file.getFileName());
+            if (name.startsWith("pack-")) {
+                FileTasks.link(packs().resolve(name), file);
             }
         }
-        for (Path file : PrivateFiles.list(folder)) {
-            if (file.getFileName().toString().startsWith("fast_import_crash_")) {
-                Files.deleteIfExists(file);
+    }
+
+    /** Removes what a writer leaves when it is killed, and all that is of use only during a turn. */
+    void tidy() throws IOException {
+        for (Path inner : List.of(folder, folder.resolve("objects"), packs())) {
+            for (Path file : PrivateFiles.list(inner)) {
+                String name = String.valueOf(file.getFileName());
+                if (LEFTOVERS.stream().anyMatch(name::startsWith)) {
+                    PrivateFiles.deleteTree(file);
+                }
             }
         }
     }

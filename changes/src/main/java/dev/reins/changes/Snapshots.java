@@ -1,141 +1,147 @@
 package dev.reins.changes;
 
-import dev.reins.client.system.PrivateFiles;
+import dev.reins.changes.FolderSnapshots.Walk;
+import dev.reins.changes.UncoveredPath.Reason;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The latest snapshot of a workspace, in memory and in the store. The first one is kept whole in {@code base}, which other
- * stores may link to, and the latest as its differences from that in {@code latest}. Guarded by the ledger's lock.
- */
+/** Takes a snapshot of all that a ledger covers, under one budget. Guarded by the ledger's lock. */
 final class Snapshots {
-    /** A seed is given up once more than one file in this many has to be read anyway. */
-    private static final int STALE_SEED = 4;
+    /** Where more files of one folder are left out than this, the folder is named for them. */
+    private static final int NAMED_FILES = 3;
 
-    final SnapshotStore store;
-    final Path workspace;
-    final Ledger.LedgerOptions options;
-    final Set<String> excluded = new HashSet<>();
+    final PathNames names;
+    final List<FolderSnapshots> folders = new ArrayList<>();
+    private final LedgerOptions options;
 
-    /** The latest listing of each repository, which each scan updates. */
-    final Map<String, GitListing> listings = new HashMap<>();
+    /** One covered folder at the start of a turn, and later in it. */
+    record SnapshotPair(CoveredFolder folder, SnapshotNode start, SnapshotNode end) {}
 
-    private final @Nullable Path seed;
-    private @Nullable SnapshotNode base;
-    private @Nullable SnapshotNode latest;
-
-    Snapshots(SnapshotStore store, Path workspace, Ledger.LedgerOptions options, @Nullable Path seed) {
-        this.store = store;
-        this.workspace = workspace;
+    Snapshots(SnapshotStore store, Path workspace, List<CoveredFolder> covered, LedgerOptions options) {
         this.options = options;
-        this.seed = seed;
-        List<Path> ours = new ArrayList<>(options.excluded());
-        ours.add(store.folder());
-        if (options.markers() != null) {
-            ours.add(options.markers());
+        names = new PathNames(workspace, covered.getFirst().top());
+        covered.forEach(folder -> folders.add(new FolderSnapshots(folder, folders.size(), store, options)));
+    }
+
+    List<CoveredFolder> covered() {
+        return folders.stream().map(each -> each.folder).toList();
+    }
+
+    /** Takes a snapshot between turns, which becomes the latest. */
+    void take(SnapshotProgress progress) throws IOException {
+        read(walk(false), progress);
+    }
+
+    /** Takes a snapshot during a turn, or at its end. The latest remains the turn's start. A larger file is not read. */
+    List<SnapshotPair> compareWithStart(long maxFileBytes) throws IOException {
+        List<Walk> walks = walk(true);
+        for (Walk walk : walks) {
+            walk.unread().stream()
+                    .filter(file -> file.node().stat.size() > maxFileBytes)
+                    .forEach(file -> file.node().gap = Reason.TOO_LARGE);
         }
-        for (Path path : ours) {
-            Path real = PrivateFiles.realPath(path);
-            if (real.startsWith(workspace)) {
-                excluded.add(RawPaths.raw(workspace.relativize(real)));
-            }
+        read(walks, SnapshotProgress.NONE);
+        List<SnapshotPair> pairs = new ArrayList<>();
+        for (int i = 0; i < folders.size(); i++) {
+            FolderSnapshots folder = folders.get(i);
+            pairs.add(new SnapshotPair(
+                    folder.folder, folder.latest(), walks.get(i).root()));
+        }
+        return pairs;
+    }
+
+    private List<Walk> walk(boolean duringTurn) throws IOException {
+        UntrackedBudget budget = new UntrackedBudget(options.maxUntrackedBytes());
+        List<Walk> walks = new ArrayList<>();
+        for (FolderSnapshots folder : folders) {
+            walks.add(folder.walk(budget, duringTurn));
+        }
+        budget.decide();
+        return walks;
+    }
+
+    private void read(List<Walk> walks, SnapshotProgress progress) throws IOException {
+        int total = walks.stream().mapToInt(walk -> walk.unread().size()).sum();
+        int[] done = {0};
+        for (int i = 0; i < folders.size(); i++) {
+            folders.get(i).read(walks.get(i), () -> progress.files(++done[0], total));
         }
     }
 
-    /** The snapshot that was last saved, or null if there is none or it is damaged. */
+    /** What the latest snapshot has at a real path; null if it cannot tell. */
     @Nullable
-    SnapshotNode saved() throws IOException {
-        if (latest == null) {
-            SnapshotManifest first = SnapshotManifest.read(file("base"), workspace);
-            SnapshotManifest since = SnapshotManifest.read(file("latest"), workspace);
-            if (first != null && since != null && first.workspace().equals(RawPaths.raw(workspace))) {
-                base = first.applyTo(null);
-                latest = since.applyTo(base);
-            }
-        }
-        return latest;
-    }
-
-    /** Has the next use read the store, which another process may have written since. */
-    void forget() {
-        latest = null;
-    }
-
-    /** Takes a snapshot, which becomes the latest only with {@link #save}. */
-    SnapshotNode take(boolean endsTurn, SnapshotProgress progress) throws IOException {
-        SnapshotNode previous = saved();
-        if (previous == null) {
-            return first(progress);
-        }
-        WorkspaceScan scan = new WorkspaceScan(this, endsTurn);
-        SnapshotNode snapshot = scan.walk(previous);
-        scan.read(progress);
-        return snapshot;
-    }
-
-    void save(SnapshotNode snapshot) throws IOException {
-        SnapshotManifest.write(file("latest"), workspace, List.of(), base, snapshot);
-        latest = snapshot;
-    }
-
-    private SnapshotNode first(SnapshotProgress progress) throws IOException {
-        store.create();
-        store.tidy();
-        Files.deleteIfExists(file("latest"));
-        Files.deleteIfExists(file("base"));
-        SnapshotNode seeded = seed == null ? null : fromSeed(seed, progress);
-        if (seeded != null) {
-            return seeded;
-        }
-        WorkspaceScan scan = new WorkspaceScan(this, false);
-        SnapshotNode snapshot = scan.walk(null);
-        scan.read(progress);
-        List<String> packs = PrivateFiles.list(store.packs()).stream()
-                .map(pack -> pack.getFileName().toString())
-                .toList();
-        SnapshotManifest.write(file("base"), workspace, packs, null, snapshot);
-        base = snapshot;
-        return snapshot;
-    }
-
-    /** Null if the seed is of no use. Only its first snapshot is shared, never what its session did. */
-    private @Nullable SnapshotNode fromSeed(Path other, SnapshotProgress progress) throws IOException {
-        Path file = other.resolve("base");
-        SnapshotManifest manifest = Files.isReadable(file) ? SnapshotManifest.read(file, workspace) : null;
-        if (manifest == null || !manifest.workspace().equals(RawPaths.raw(workspace))) {
-            return null;
-        }
-        SnapshotNode theirs = manifest.applyTo(null);
-        WorkspaceScan scan = new WorkspaceScan(this, false);
-        SnapshotNode snapshot = scan.walk(theirs);
-        if (scan.changed() * STALE_SEED > manifest.nodes().size()) {
-            return null;
-        }
-        Path theirPacks = new SnapshotStore(other, store.env()).packs();
-        try {
-            for (String pack : manifest.packs()) {
-                if (!Files.exists(store.packs().resolve(pack))) {
-                    Files.createLink(store.packs().resolve(pack), theirPacks.resolve(pack));
+    FileVersion versionAt(Path file) {
+        for (FolderSnapshots each : folders) {
+            if (file.startsWith(each.folder.top())) {
+                String path = RawPaths.raw(each.folder.top().relativize(file));
+                SnapshotNode node = each.latest().nearest(path);
+                if (node.gap == null) {
+                    return node.path.equals(path) ? node.version() : FileVersion.ABSENT;
                 }
             }
-            Files.createLink(file("base"), other.resolve("base"));
-        } catch (IOException deletedOrOnAnotherDisk) {
-            return null;
         }
-        scan.read(progress);
-        base = theirs;
-        return snapshot;
+        return null;
     }
 
-    private Path file(String name) {
-        return store.folder().resolve(name);
+    /** The commit that each repository in the latest snapshot is at, by its folder. */
+    Map<Path, String> heads() throws InterruptedIOException {
+        Map<Path, String> heads = new LinkedHashMap<>();
+        for (FolderSnapshots each : folders) {
+            for (String path : each.repositories()) {
+                Path repository = RawPaths.resolve(each.folder.top(), path);
+                try {
+                    String head = Git.in(repository, options.env()).commit("HEAD");
+                    if (head != null) {
+                        heads.put(repository, head);
+                    }
+                } catch (IOException broken) {
+                    FileTasks.checkInterrupt();
+                }
+            }
+        }
+        return heads;
+    }
+
+    /** The untracked files and folders that the latest snapshot had no room for. */
+    List<UncoveredPath> leftOut() {
+        Map<String, List<UncoveredPath>> byFolder = new TreeMap<>();
+        for (FolderSnapshots each : folders) {
+            if (each.folder.rules() == CoveredFolder.Rules.TRACKED_ONLY) {
+                String top = RawPaths.text(RawPaths.raw(each.folder.top()));
+                byFolder.put(top, List.of(new UncoveredPath(top, Reason.HOME_FOLDER)));
+            }
+            addLeftOut(each.folder, each.latest(), null, byFolder);
+        }
+        List<UncoveredPath> leftOut = new ArrayList<>();
+        byFolder.forEach((folder, files) -> {
+            if (files.size() > NAMED_FILES) {
+                String part = files.size() + " entries of " + folder + "/";
+                leftOut.add(new UncoveredPath(part, files.getFirst().reason()));
+            } else {
+                leftOut.addAll(files);
+            }
+        });
+        return leftOut;
+    }
+
+    /** {@code group} is the outermost untracked folder around the node. */
+    private void addLeftOut(
+            CoveredFolder folder, SnapshotNode node, @Nullable String group, Map<String, List<UncoveredPath>> into) {
+        boolean untracked = node.tracking != SnapshotNode.Tracking.TRACKED;
+        String outermost = group == null && untracked ? node.path : group;
+        if (outermost != null && (node.gap == Reason.OVER_BUDGET || node.gap == Reason.TOO_LARGE)) {
+            into.computeIfAbsent(RawPaths.text(names.of(folder, outermost)), key -> new ArrayList<>())
+                    .add(new UncoveredPath(RawPaths.text(names.of(folder, node.path)), node.gap));
+        }
+        for (SnapshotNode child : node.decodedChildren()) {
+            addLeftOut(folder, child, outermost, into);
+        }
     }
 }

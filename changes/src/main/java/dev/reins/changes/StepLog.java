@@ -3,7 +3,6 @@ package dev.reins.changes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.function.Predicate.not;
 
-import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import java.io.FileInputStream;
@@ -14,13 +13,11 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -28,26 +25,28 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The file steps.jsonl, and the state that its lines add up to. Each question first reads the lines that have been added,
- * so it also follows a file that another process writes. Any thread may use it.
+ * so it also follows a file that another process writes. A damaged line costs only what it recorded. Any thread may use it.
  */
 final class StepLog {
-    private static final int VERSION = 1;
-
-    /** A turn that has begun. */
-    record BegunTurn(int number, Instant began, String workspace, boolean shared) {}
+    private static final int VERSION = 2;
 
     /**
-     * A turn that has ended.
+     * A turn that has begun.
      *
-     * @param late the files of an interrupted turn that may have changed after it
+     * @param prefix the workspace's raw path in its repository; empty at the top or in none
+     * @param folders what its snapshots cover; none in format 1
      */
-    record EndedTurn(
-            BegunTurn start,
-            Instant ended,
-            boolean interrupted,
-            boolean shared,
-            SnapshotDelta delta,
-            Set<String> late) {
+    record BegunTurn(
+            int number,
+            Instant began,
+            Path workspace,
+            String prefix,
+            List<CoveredFolder> folders,
+            LedgerOptions.Purpose purpose,
+            boolean shared) {}
+
+    /** A turn that has ended. */
+    record EndedTurn(BegunTurn start, Instant ended, TurnOutcome outcome) {
         int number() {
             return start.number;
         }
@@ -64,11 +63,15 @@ final class StepLog {
     private final Map<Integer, TurnReverts> reverts = new TreeMap<>();
 
     private final Map<Integer, Set<String>> reported = new HashMap<>();
-    private final Map<String, VersionMove> net = new TreeMap<>();
-    private final Set<String> touched = new HashSet<>();
+    private NetMoves net = new NetMoves();
     private long position;
+    private long version;
+    private int damagedLines;
     private int undos;
-    private String prefix = "";
+    /** The turn whose undo was cut short, if nothing has happened since; else 0. */
+    private int halfUndone;
+
+    private @Nullable BegunTurn lastBegun;
     private @Nullable BegunTurn open;
     private @Nullable RestorePlan pending;
 
@@ -99,8 +102,8 @@ final class StepLog {
             if (added[end] == '\n') {
                 try {
                     apply(Json.parse(new String(added, start, end - start, UTF_8)));
-                } catch (RuntimeException e) {
-                    throw new IOException(file + " is damaged at byte " + position, e);
+                } catch (RuntimeException damaged) {
+                    damagedLines++;
                 }
                 position += end + 1 - start;
                 start = end + 1;
@@ -111,128 +114,95 @@ final class StepLog {
 
     /** The file was removed, and all that it named with it. */
     private void startOver() {
-        Stream.of(turns, reverts, reported, net).forEach(Map::clear);
-        touched.clear();
+        Stream.of(turns, reverts, reported).forEach(Map::clear);
+        net = new NetMoves();
         position = 0;
+        damagedLines = 0;
         open = null;
         pending = null;
     }
 
     private void apply(Json line) throws IOException {
-        if (position == 0 && number(line, "version") > VERSION) {
-            throw new IOException(file + " has format version " + line.get("version") + ", and this Reins reads up to "
-                    + VERSION + ". Update Reins to open it");
-        }
-        switch (line.get("step").string("")) {
-            case "begin" -> {
-                String workspace = line.get("workspace").string("").intern();
-                boolean shared = line.get("shared").isTrue();
-                open = new BegunTurn(number(line, "turn"), time(line), workspace, shared);
-                prefix = RawPaths.fromText(line.get("prefix").string(""));
+        if (position == 0) {
+            version = StepCodec.number(line, "version");
+            if (version > VERSION) {
+                throw new IOException(file + " has format version " + version + ", and this Reins reads up to "
+                        + VERSION + ". Update Reins to open it");
             }
-            case "end" -> ended(Objects.requireNonNull(open), line);
-            case "plan" -> pending = new RestorePlan(line.get("undo").isTrue(), number(line, "turn"), moves(line));
-            case "undo", "redo" -> restored(line);
+        }
+        String step = line.get("step").string("");
+        if (pending != null && (step.equals("begin") || step.equals("plan"))) {
+            // The line that says how far it came is damaged.
+            restored(pending);
+        }
+        switch (step) {
+            case "begin" -> open = lastBegun = StepCodec.begun(line);
+            case "end" -> ended(line);
+            case "plan" -> pending = plan(line.get("undo").isTrue(), line);
+            case "undo", "redo" -> restored(plan(step.equals("undo"), line));
             case "told" -> {
                 reported.clear();
-                reverts.keySet().forEach(turn -> reported.put(turn, reverted(turn)));
+                reverts.keySet().forEach(turn -> reported.put(turn, revertedOfAgent(turn)));
             }
             default -> {}
         }
     }
 
-    private void ended(BegunTurn start, Json line) {
-        List<UncoveredPath> uncovered = new ArrayList<>();
-        for (Json each : line.get("uncovered").items()) {
-            String reason = each.get("reason").string("").toUpperCase(Locale.ROOT);
-            uncovered.add(new UncoveredPath(each.get("path").string(""), UncoveredPath.Reason.valueOf(reason)));
-        }
-        Set<String> late = new HashSet<>();
-        line.get("late").items().forEach(path -> late.add(RawPaths.fromText(path.string(""))));
-        SnapshotDelta delta = new SnapshotDelta(List.copyOf(moves(line)), List.copyOf(uncovered));
-        boolean interrupted = line.get("interrupted").isTrue();
-        boolean shared = start.shared || line.get("shared").isTrue();
-        turns.put(start.number, new EndedTurn(start, time(line), interrupted, shared, delta, Set.copyOf(late)));
-        touched.addAll(VersionMove.files(delta.moves()));
-        delta.moves().forEach(this::addToNet);
-        open = null;
+    private static RestorePlan plan(boolean undo, Json line) {
+        return new RestorePlan(undo, StepCodec.number(line, "turn"), StepCodec.moves(line));
     }
 
-    private void restored(Json line) {
-        TurnReverts turn = reverts(number(line, "turn"));
-        reverts.put(number(line, "turn"), turn);
-        undos++;
-        for (VersionMove move : moves(line)) {
-            if (line.get("step").string("").equals("undo")) {
+    private void ended(Json line) {
+        int number = StepCodec.number(line, "turn");
+        Instant time = StepCodec.time(line);
+        BegunTurn start = open;
+        if (start == null || start.number != number) {
+            // Its first line is damaged. The empty path stands for wherever the ledger's workspace is.
+            Path workspace = lastBegun == null ? Path.of("") : lastBegun.workspace;
+            String prefix = lastBegun == null ? "" : lastBegun.prefix;
+            start = new BegunTurn(number, time, workspace, prefix, List.of(), LedgerOptions.Purpose.UNDO, false);
+        }
+        TurnOutcome outcome = StepCodec.outcome(line, start.shared);
+        turns.put(number, new EndedTurn(start, time, outcome));
+        net.addTurn(outcome);
+        open = null;
+        halfUndone = 0;
+    }
+
+    private void restored(RestorePlan done) {
+        TurnReverts turn = reverts(done.turn);
+        reverts.put(done.turn, turn);
+        // An undo that finishes another is one with it, so that a redo puts back both.
+        undos += done.undo && halfUndone == done.turn ? 0 : 1;
+        for (VersionMove move : done.moves) {
+            if (done.undo) {
                 turn.undid(undos, move);
             } else {
                 turn.redid(move);
             }
-            addToNet(move);
+            if (!turn.isOthers(move.path())) {
+                net.addRestore(move);
+            }
         }
+        halfUndone = done.undo && pending != null && !pending.moves.equals(done.moves) ? done.turn : 0;
         pending = null;
     }
 
-    private void addToNet(VersionMove move) {
-        if (touched.contains(move.path())) {
-            VersionMove earlier = net.remove(move.path());
-            FileVersion from = earlier == null ? move.from() : earlier.from();
-            if (!from.text().equals(move.to().text())) {
-                net.put(move.path(), new VersionMove(move.path(), from, move.to()));
-            }
-        }
-    }
-
-    private static int number(Json line, String key) {
-        return Math.toIntExact(Objects.requireNonNull(line.get(key).integer()));
-    }
-
-    private static Instant time(Json line) {
-        return Instant.ofEpochMilli(Objects.requireNonNull(line.get("time").integer()));
-    }
-
-    private static List<VersionMove> moves(Json line) {
-        return line.get("moves").items().stream()
-                .map(move -> new VersionMove(
-                        RawPaths.fromText(move.get("path").string("")),
-                        FileVersion.parse(move.get("from").string("")),
-                        FileVersion.parse(move.get("to").string(""))))
-                .toList();
-    }
-
-    private static List<Json> json(List<VersionMove> moves) {
-        return moves.stream()
-                .map(move -> Json.object("path", RawPaths.text(move.path()))
-                        .with("from", move.from().text())
-                        .with("to", move.to().text()))
-                .toList();
-    }
-
-    void begin(int turn, Path folder, String pathInRepository, boolean shared) throws IOException {
-        Json fields = Json.object("turn", turn, "workspace", RawPaths.text(RawPaths.raw(folder)))
-                .with("prefix", RawPaths.text(pathInRepository))
-                .with("shared", shared);
+    void begin(Json fields) throws IOException {
         append("begin", fields, false);
     }
 
-    void end(int turn, SnapshotDelta delta, boolean interrupted, boolean shared, Set<String> late) throws IOException {
-        List<Json> uncovered = delta.uncovered().stream()
-                .map(each -> Json.object("path", each.path(), "reason", Words.of(each.reason())))
-                .toList();
-        Json fields = Json.object("turn", turn, "interrupted", interrupted, "shared", shared)
-                .with("moves", json(delta.moves()))
-                .with("uncovered", uncovered)
-                .with("late", RawPaths.texts(late));
-        append("end", fields, false);
+    void end(int turn, TurnOutcome outcome) throws IOException {
+        append("end", StepCodec.end(turn, outcome), false);
     }
 
     /** The plan is on the disk before any file is overwritten, because it alone names what was there. */
     void plan(RestorePlan plan) throws IOException {
-        append("plan", Json.object("turn", plan.turn, "undo", plan.undo, "moves", json(plan.moves)), true);
+        append("plan", Json.object("turn", plan.turn, "undo", plan.undo, "moves", StepCodec.json(plan.moves)), true);
     }
 
     void done(RestorePlan done) throws IOException {
-        append(done.undo ? "undo" : "redo", Json.object("turn", done.turn, "moves", json(done.moves)), false);
+        append(done.undo ? "undo" : "redo", Json.object("turn", done.turn, "moves", StepCodec.json(done.moves)), false);
     }
 
     void reported() throws IOException {
@@ -245,15 +215,21 @@ final class StepLog {
         for (Map.Entry<String, Json> field : fields.fields().entrySet()) {
             line = line.with(field.getKey(), field.getValue());
         }
-        String header = position == 0 ? Json.object("format", "reins-steps", "version", VERSION) + "\n" : "";
         if (!Files.exists(file)) {
             PrivateFiles.createFile(file);
         }
         try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
             // Drops a line that a crash tore.
             out.setLength(position);
-            out.seek(position);
-            out.write((header + line + "\n").getBytes(UTF_8));
+            // An earlier Reins would take a turn's other changes for the agent's, so it must refuse the file from here
+            // on.
+            if (position == 0 || (version < VERSION && step.equals("begin") && hasHeader(out, version))) {
+                out.seek(0);
+                out.write(header(VERSION));
+                version = VERSION;
+            }
+            out.seek(out.length());
+            out.write((line + "\n").getBytes(UTF_8));
             if (durably) {
                 out.getFD().sync();
             }
@@ -261,9 +237,35 @@ final class StepLog {
         refresh();
     }
 
-    /** The workspace's raw path in its repository; empty at the top or in none. */
-    synchronized String prefix() {
-        return prefix;
+    private static byte[] header(long format) {
+        return (Json.object("format", "reins-steps", "version", format) + "\n").getBytes(UTF_8);
+    }
+
+    private static boolean hasHeader(RandomAccessFile log, long format) throws IOException {
+        byte[] start = new byte[header(format).length];
+        return log.read(start) == start.length && Arrays.equals(start, header(format));
+    }
+
+    /** The file's lines up to the first turn that is after {@code lastTurn} or has not ended. */
+    static byte[] linesUpTo(Path store, int lastTurn) throws IOException {
+        byte[] all = Files.readAllBytes(fileIn(store));
+        int kept = 0;
+        for (int start = 0, end = 0; end < all.length; end++) {
+            if (all[end] == '\n') {
+                Json line = Json.parseOrAbsent(new String(all, start, end - start, UTF_8));
+                boolean begins = line.get("step").string("").equals("begin");
+                if (begins && line.get("turn").integer(0) > lastTurn) {
+                    break;
+                }
+                start = end + 1;
+                kept = begins ? kept : start;
+            }
+        }
+        return Arrays.copyOf(all, kept);
+    }
+
+    synchronized int damagedLines() {
+        return damagedLines;
     }
 
     synchronized @Nullable BegunTurn open() {
@@ -290,33 +292,38 @@ final class StepLog {
         return List.copyOf(turns.values());
     }
 
-    /** For each path that a turn touched, the way from before the first step that changed it to after the last. */
-    synchronized List<VersionMove> net() {
-        return List.copyOf(net.values());
+    synchronized NetMoves net() {
+        return net.copy();
     }
 
     private TurnReverts reverts(int turn) {
         TurnReverts known = reverts.get(turn);
         EndedTurn ended = turns.get(turn);
-        return known != null ? known : new TurnReverts(ended == null ? List.of() : ended.delta.moves());
+        return known != null ? known : new TurnReverts(ended == null ? List.of() : ended.outcome.moves());
     }
 
     synchronized List<TurnReverts.UndoneMove> undone(int turn) {
-        return reverts(turn).undone();
+        return reverts.containsKey(turn) ? reverts(turn).undone() : List.of();
     }
 
+    /** The moves that would take back what is left of a turn, whoever's it is. */
     synchronized List<VersionMove> toUndo(int turn) {
         return reverts(turn).toUndo();
     }
 
     synchronized Set<String> reverted(int turn) {
-        return reverts(turn).reverted();
+        return reverts.containsKey(turn) ? reverts(turn).reverted() : Set.of();
+    }
+
+    private Set<String> revertedOfAgent(int turn) {
+        return Set.copyOf(
+                reverted(turn).stream().filter(not(reverts(turn)::isOthers)).toList());
     }
 
     synchronized List<UnreportedRevert> unreportedReverts() {
         List<UnreportedRevert> unreported = new ArrayList<>();
         for (int turn : reverts.keySet()) {
-            Set<String> now = reverted(turn);
+            Set<String> now = revertedOfAgent(turn);
             Set<String> known = reported.getOrDefault(turn, Set.of());
             unreported.add(new UnreportedRevert(turn, true, without(now, known)));
             unreported.add(new UnreportedRevert(turn, false, without(known, now)));

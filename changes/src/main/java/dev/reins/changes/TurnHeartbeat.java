@@ -7,11 +7,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 
 /**
  * Touches a file of the store while a turn runs. If the turn's end is never seen, that file's time tells the turn's
@@ -19,6 +16,9 @@ import java.util.stream.Collectors;
  */
 final class TurnHeartbeat {
     private static final Duration INTERVAL = Duration.ofMillis(200);
+
+    /** How long after its last beat a process may still have been alive. */
+    static final Duration LONGEST_GAP = INTERVAL.multipliedBy(2);
 
     private final Path file;
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -49,19 +49,12 @@ final class TurnHeartbeat {
         beat();
     }
 
-    /** Those of the files that may have changed after the last beat. A missing file goes by the folder that it was in. */
-    static Set<String> after(SnapshotStore store, SnapshotNode snapshot, List<String> paths) throws IOException {
-        long last = last(store);
-        return paths.stream()
-                .filter(path -> snapshot.nearest(path).stat.changed() >= last)
-                .collect(Collectors.toSet());
-    }
-
-    private static long last(SnapshotStore store) throws IOException {
+    /** The time of the last beat, in nanoseconds; 0 if there was none. */
+    static long last(SnapshotStore store) throws IOException {
         try {
             return Files.getLastModifiedTime(new TurnHeartbeat(store).file).to(TimeUnit.NANOSECONDS);
         } catch (NoSuchFileException missing) {
-            return Long.MIN_VALUE;
+            return 0;
         }
     }
 }

@@ -18,9 +18,21 @@ final class TurnReverts {
 
     private final Map<String, UndoneMove> undone = new TreeMap<>();
 
-    TurnReverts(List<VersionMove> turn) {
-        this.turn = turn;
-        turn.forEach(move -> effect.put(move.path(), move));
+    /** The paths that only somebody else changed. Of one that the agent changed too, only the agent's move can be undone. */
+    private final Set<String> others = new HashSet<>();
+
+    TurnReverts(List<TurnMove> moves) {
+        moves.stream().filter(each -> each.author().isAgent()).forEach(each -> effect.put(each.path(), each.move()));
+        for (TurnMove each : moves) {
+            if (effect.putIfAbsent(each.path(), each.move()) == null) {
+                others.add(each.path());
+            }
+        }
+        turn = List.copyOf(effect.values());
+    }
+
+    boolean isOthers(String path) {
+        return others.contains(path);
     }
 
     void undid(int order, VersionMove move) {
@@ -72,7 +84,9 @@ final class TurnReverts {
     private boolean isReverted(String path) {
         UndoneMove undo = undone.get(path);
         VersionMove move = effect.get(path);
-        String restored = undo == null ? null : undo.move.to().blob();
-        return move != null && move.from().blob().equals(restored);
+        // Other content than the turn began with is that of a merge.
+        return move != null
+                && undo != null
+                && (undo.move.to().hasContent() || !move.from().hasContent());
     }
 }

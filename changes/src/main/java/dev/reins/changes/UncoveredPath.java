@@ -8,7 +8,10 @@ public record UncoveredPath(String path, Reason reason) {
         SPECIAL("a socket, pipe or device"),
         REPOSITORY("a nested repository's own data"),
         IGNORED("ignored by git"),
-        MOVED_IN("moved here from a place that is not covered");
+        MOVED_IN("moved here from a place that is not covered"),
+        OVER_BUDGET("over the budget for untracked files"),
+        HOME_FOLDER("untracked, in your home folder"),
+        NAMED_LATE("written before a tool named it");
 
         private final String description;
 

@@ -1,57 +1,123 @@
 package dev.reins.changes;
 
-import dev.reins.changes.RestoreResult.RestoreStatus;
+import dev.reins.changes.RestoreResult.LeftFile;
 import dev.reins.changes.StepLog.EndedTurn;
 import dev.reins.changes.StepLog.RestorePlan;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses what an undo or a redo restores, and records it so that it survives being cut short. */
-record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
-    /** The latest turn with a change that is not reverted, or 0. */
-    int turnToUndo() {
-        for (EndedTurn turn : steps.turns().reversed()) {
-            if (VersionMove.files(turn.delta().moves()).size()
-                    > steps.reverted(turn.number()).size()) {
-                return turn.number();
+/** Chooses the turn and the moves that an undo or a redo is about. It touches no file. */
+record UndoPlanner(StepLog steps, ChangeReader reader) {
+    /**
+     * What was chosen.
+     *
+     * @param inferred the files that are the agent's only by inference, and were not given by name
+     */
+    record Selection(EndedTurn turn, RestorePlan plan, Set<String> inferred, List<LeftFile> left) {}
+
+    /** Null if no turn has anything to restore. */
+    @Nullable
+    Selection select(RestoreRequest request) {
+        Set<String> places = Changes.rawPaths(request.paths());
+        Integer number = request.turn();
+        if (number == null && places.isEmpty() && !request.isUndo()) {
+            return latestUndo();
+        }
+        EndedTurn turn =
+                number != null ? reader.ended(number) : places.isEmpty() ? turnToUndo() : turnOf(request, places);
+        if (turn == null) {
+            return null;
+        }
+        Set<String> chosen =
+                places.isEmpty() ? null : reader.changes(turn.number()).rawPathsIn(places);
+        if (!request.isUndo()) {
+            RestorePlan plan = new RestorePlan(false, turn.number(), select(toRedo(turn, 0), chosen));
+            return new Selection(turn, plan, Set.of(), List.of());
+        }
+        Set<String> onlyByName = new HashSet<>();
+        Set<String> inferred = new HashSet<>();
+        turn.outcome().moves().forEach(each -> onlyByName.add(each.path()));
+        for (TurnMove each : turn.outcome().agents()) {
+            if (each.isUndoneWithTurn()) {
+                onlyByName.remove(each.path());
+            }
+            if (each.author() == Author.INFERRED) {
+                inferred.add(each.path());
             }
         }
-        return 0;
+        List<VersionMove> moves = select(steps.toUndo(turn.number()), chosen).stream()
+                .filter(move -> !onlyByName.contains(move.path()) || (chosen != null && chosen.contains(move.path())))
+                .toList();
+        inferred.retainAll(new HashSet<>(VersionMove.files(moves)));
+        if (chosen != null && VersionMove.files(moves).stream().anyMatch(places::contains)) {
+            inferred.clear();
+        }
+        return new Selection(
+                turn, new RestorePlan(true, turn.number(), moves), inferred, chosen == null ? left(turn) : List.of());
     }
 
-    /** Null paths are all of them. */
-    RestoreResult undo(EndedTurn turn, @Nullable Set<String> paths, boolean force) throws IOException {
-        RestorePlan plan = new RestorePlan(true, turn.number(), select(steps.toUndo(turn.number()), paths));
-        return restore(plan, force, turn.delta().uncovered(), turn.late());
+    List<LeftFile> left(EndedTurn turn) {
+        Set<String> reverted = new HashSet<>(steps.reverted(turn.number()));
+        turn.outcome().agents().stream()
+                .filter(TurnMove::isUndoneWithTurn)
+                .forEach(each -> reverted.remove(each.path()));
+        return turn.outcome().moves().stream()
+                .filter(each -> !each.isUndoneWithTurn() && !reverted.contains(each.path()))
+                .map(each -> new LeftFile(RawPaths.text(each.path()), each.author()))
+                .toList();
     }
 
-    RestoreResult redoLatest(boolean force) throws IOException {
-        int turn = 0;
+    /** The latest turn with a change of the agent's left. */
+    private @Nullable EndedTurn turnToUndo() {
+        return steps.turns().reversed().stream()
+                .filter(turn -> reader.describe(turn).undoable() > 0)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Undos walk back through the turns that changed a path, so redos walk forward. The agent's changes go before others'. */
+    private EndedTurn turnOf(RestoreRequest request, Set<String> places) {
+        boolean undo = request.isUndo();
+        for (boolean agents : List.of(true, false)) {
+            for (EndedTurn turn : undo ? steps.turns().reversed() : steps.turns()) {
+                Set<String> reverted = steps.reverted(turn.number());
+                if (turn.outcome().moves().stream()
+                        .anyMatch(each -> each.move().hasContent()
+                                && reverted.contains(each.path()) != undo
+                                && each.author().isAgent() == agents
+                                && ((each.isUndoneWithTurn() || !undo)
+                                        ? RawPaths.within(each.path(), places)
+                                        : places.contains(each.path())))) {
+                    return turn;
+                }
+            }
+        }
+        String named = String.join(" or ", request.paths());
+        throw new ChangesException(
+                "No turn has a change to " + named + " that can be " + (undo ? "undone" : "redone"), null);
+    }
+
+    private @Nullable Selection latestUndo() {
+        EndedTurn turn = null;
         int order = 0;
         for (EndedTurn each : steps.turns()) {
             for (TurnReverts.UndoneMove undone : steps.undone(each.number())) {
                 if (undone.move().hasContent() && undone.order() > order) {
-                    turn = each.number();
+                    turn = each;
                     order = undone.order();
                 }
             }
         }
-        return restore(new RestorePlan(false, turn, toRedo(turn, order)), force, List.of(), Set.of());
-    }
-
-    RestoreResult redo(int turn, @Nullable Set<String> paths, boolean force) throws IOException {
-        return restore(new RestorePlan(false, turn, select(toRedo(turn, 0), paths)), force, List.of(), Set.of());
+        return turn == null
+                ? null
+                : new Selection(turn, new RestorePlan(false, turn.number(), toRedo(turn, order)), Set.of(), List.of());
     }
 
     /** The moves that take back a turn's undos, from the one with this number on. */
-    private List<VersionMove> toRedo(int turn, int order) {
-        return steps.undone(turn).stream()
+    private List<VersionMove> toRedo(EndedTurn turn, int order) {
+        return steps.undone(turn.number()).stream()
                 .filter(undone -> undone.order() >= order)
                 .map(undone -> undone.move().reversed())
                 .toList();
@@ -69,60 +135,5 @@ record UndoPlanner(Path workspace, SnapshotStore store, StepLog steps) {
         return moves.stream()
                 .filter(move -> above.contains(move.path()) || RawPaths.within(move.path(), chosen))
                 .toList();
-    }
-
-    /** A doubted path counts as changed since, unless it is already as wanted. */
-    private RestoreResult restore(RestorePlan wanted, boolean force, List<UncoveredPath> uncovered, Set<String> doubted)
-            throws IOException {
-        List<String> paths = RawPaths.texts(VersionMove.files(wanted.moves()));
-        if (paths.isEmpty()) {
-            return new RestoreResult(RestoreStatus.NOTHING, wanted.turn(), paths, List.of(), uncovered);
-        }
-        try (FileRestorer restore = new FileRestorer(workspace, store)) {
-            Set<String> changed = new HashSet<>(restore.plan(wanted.moves()));
-            for (VersionMove move : wanted.moves()) {
-                if (doubted.contains(move.path())
-                        && !restore.current(move.path()).equals(move.to())) {
-                    changed.add(move.path());
-                }
-            }
-            List<String> conflicts = RawPaths.texts(changed);
-            if (!conflicts.isEmpty() && !force) {
-                return new RestoreResult(RestoreStatus.CONFLICTS, wanted.turn(), paths, conflicts, uncovered);
-            }
-            Map<String, VersionMove> moves = new TreeMap<>();
-            wanted.moves().forEach(move -> moves.put(move.path(), move));
-            // A path that is already as wanted keeps its whole move, so that the way back is the turn's, unless that
-            // way leads through something of the user's that is being replaced.
-            for (VersionMove move : restore.backUp()) {
-                String parent = RawPaths.parent(move.path());
-                if (!move.from().equals(move.to())
-                        || (RawPaths.within(parent, changed)
-                                && !restore.current(parent).isFolder())) {
-                    moves.put(move.path(), move);
-                }
-            }
-            RestorePlan plan = new RestorePlan(wanted.undo(), wanted.turn(), List.copyOf(moves.values()));
-            steps.plan(plan);
-            try {
-                restore.apply();
-            } catch (IOException e) {
-                recordInterrupted();
-                String cause = FileTasks.failure("finish", e).getMessage();
-                throw new IOException(cause + ". Some files were restored; try again to restore the rest", e);
-            }
-            steps.done(plan);
-            return new RestoreResult(RestoreStatus.DONE, wanted.turn(), paths, conflicts, uncovered);
-        }
-    }
-
-    /** Records how far a restore came that was cut short. It changes none of the user's files. */
-    void recordInterrupted() throws IOException {
-        RestorePlan plan = steps.pending();
-        if (plan != null) {
-            try (FileRestorer restore = new FileRestorer(workspace, store)) {
-                steps.done(new RestorePlan(plan.undo(), plan.turn(), restore.recoverInterrupted(plan.moves())));
-            }
-        }
     }
 }

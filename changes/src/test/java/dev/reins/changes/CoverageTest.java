@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import static dev.reins.changes.TestProject.UNDO;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -52,7 +53,7 @@ class CoverageTest {
         Changes changes = project.turn(ledger, "echo agent >a; chmod +x b; rm new");
         assertThat(TestProject.summary(changes)).containsExactly("MODIFIED a", "MODE b", "DELETED new");
         assertThat(project.patch(changes)).content().startsWith("diff --git a/a b/a\n");
-        ledger.undo(false);
+        ledger.restore(UNDO);
 
         assertThat(project.disk()).isEqualTo(files);
         assertThat(TestProject.disk(project.work.resolve(".git"))).isEqualTo(repository);
@@ -70,11 +71,11 @@ class CoverageTest {
 
         assertThat(changes.files())
                 .containsExactly(
-                        new FileChange(ChangeKind.MODIFIED, "edited", null, 0100644, 0100644, false, 2, 1, false),
-                        new FileChange(ChangeKind.MODIFIED, "image", null, 0100644, 0100644, true, 0, 0, false),
-                        new FileChange(ChangeKind.TYPE, "linked", null, 0100644, 0120000, false, 1, 1, false),
-                        new FileChange(ChangeKind.MODE, "secret", null, 0100644, 0100600, false, 0, 0, false),
-                        new FileChange(ChangeKind.RENAMED, "é", "moved", 0100644, 0100644, false, 0, 0, false));
+                        change(ChangeKind.MODIFIED, "edited", null, 0100644, 0100644, false, 2, 1),
+                        change(ChangeKind.MODIFIED, "image", null, 0100644, 0100644, true, 0, 0),
+                        change(ChangeKind.TYPE, "linked", null, 0100644, 0120000, false, 1, 1),
+                        change(ChangeKind.MODE, "secret", null, 0100644, 0100600, false, 0, 0),
+                        change(ChangeKind.RENAMED, "é", "moved", 0100644, 0100644, false, 0, 0));
         ByteArrayOutputStream shown = new ByteArrayOutputStream();
         changes.only(changes.files().subList(1, 5)).writeReadable(shown);
         assertThat(shown.toString(UTF_8))
@@ -82,30 +83,45 @@ class CoverageTest {
                 .doesNotContain("a/edited");
     }
 
+    private static FileChange change(
+            ChangeKind kind, String path, String oldPath, int from, int to, boolean binary, int added, int removed) {
+        return new FileChange(
+                kind, path, oldPath, from, to, binary, added, removed, false, Author.INFERRED, false, false);
+    }
+
     @Test
-    void aSubfolderHonoursEveryIgnoreRuleAndGivesAPatchForItsRepository() throws IOException {
+    void aSubfolderCoversItsRepositoryByEveryIgnoreRuleAndGivesAPatchForThat() throws IOException {
         project.commit("mkdir -p sub/out; echo 1 >sub/out/tracked; echo 1 >top").sh("""
                 echo out/ >.gitignore; mkdir -p .git/info; echo '*.info' >.git/info/exclude
                 echo '*.global' >~/ignore; git config --global core.excludesFile ~/ignore
                 """);
-        ledger = Ledger.open(project.store, project.work.resolve("sub"), project.options(), null);
+        ledger = Ledger.open(project.store, project.work.resolve("sub"), project.options());
 
         Changes changes =
                 project.turn(ledger, "echo 2 >top; cd sub; touch a.info a.global out/new; echo 2 >out/tracked");
 
-        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED out/tracked");
+        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED ../top", "MODIFIED out/tracked");
         assertThat(changes.uncovered()).isEmpty();
         project.patch(changes);
-        assertThat(project.sh("git apply -R ~/patch; cd sub; cat out/tracked; git apply ~/patch; cat out/tracked"))
-                .isEqualTo("1\n2\n");
+        assertThat(project.sh("git apply -R ~/patch; cat top sub/out/tracked; git apply ~/patch; cat top"))
+                .isEqualTo("1\n1\n2\n");
+        ledger.restore(UNDO.ofTurn(null, List.of("../top")));
+        assertThat(project.sh("cat top sub/out/tracked")).isEqualTo("1\n2\n");
     }
 
     @Test
     void worksInNoRepositoryAndLeavesOutItsOwnFolders() {
         project.sh("echo '*.log' >.gitignore");
-        Ledger.LedgerOptions options = new Ledger.LedgerOptions(
-                1000, List.of(project.work.resolve("data")), null, project.env, Clock.systemUTC());
-        ledger = Ledger.open(project.work.resolve("data/store"), project.work, options, null);
+        LedgerOptions options = new LedgerOptions(
+                LedgerOptions.Purpose.UNDO,
+                List.of(),
+                1000,
+                1 << 20,
+                List.of(project.work.resolve("data")),
+                null,
+                project.env,
+                Clock.systemUTC());
+        ledger = Ledger.open(project.work.resolve("data/store"), project.work, options);
         assertThat(Ledger.inRepository(project.work)).isFalse();
 
         assertThat(TestProject.summary(project.turn(ledger, "touch a a.log data/journal; git init -q")))
@@ -119,10 +135,7 @@ class CoverageTest {
         project.commit("echo scratch >.gitignore; mkdir scratch").sh("git worktree add -q ../linked");
         for (String folder : List.of("../linked", "scratch")) {
             ledger = Ledger.open(
-                    project.root.resolve("data/" + folder.length()),
-                    project.work.resolve(folder),
-                    project.options(),
-                    null);
+                    project.root.resolve("data/" + folder.length()), project.work.resolve(folder), project.options());
             assertThat(TestProject.summary(project.turn(ledger, "touch " + folder + "/a")))
                     .containsExactly("ADDED a");
         }
@@ -138,7 +151,7 @@ class CoverageTest {
 
         assertThat(TestProject.summary(changes)).containsExactly("ADDED clone/b", "MODIFIED module/a");
         assertThat(changes.uncovered()).containsExactly(new UncoveredPath("clone/.git", Reason.REPOSITORY));
-        ledger.undo(false);
+        ledger.restore(UNDO);
         assertThat(project.sh("cat module/a; ls -A clone")).isEqualTo("1\n.git\n");
     }
 
@@ -149,7 +162,7 @@ class CoverageTest {
         Changes changes = project.turn(ledger, "echo 1 >shrinks; seq 1000 >grows; rm vanishes; mkfifo pipe; touch new");
 
         assertThat(TestProject.summary(changes)).containsExactly("ADDED new");
-        assertThat(ledger.undo(false).uncovered())
+        assertThat(ledger.restore(UNDO).uncovered())
                 .containsExactly(
                         new UncoveredPath("grows", Reason.TOO_LARGE),
                         new UncoveredPath("pipe", Reason.SPECIAL),
@@ -170,7 +183,7 @@ class CoverageTest {
         assertThat(changes.uncovered())
                 .containsExactly(
                         new UncoveredPath("closed", Reason.UNREADABLE), new UncoveredPath("locked", Reason.UNREADABLE));
-        assertThat(ledger.undo(false).paths()).containsExactly("fixed/a");
+        assertThat(ledger.restore(UNDO).paths()).containsExactly("fixed/a");
         assertThat(project.sh("cat fixed/a; ls -ld fixed | cut -c1-10")).isEqualTo("1\ndr-xr-xr-x\n");
     }
 
@@ -183,7 +196,7 @@ class CoverageTest {
         Changes changes = project.turn(ledger, "echo notes >.gitignore; echo 2 >notes/b");
 
         assertThat(TestProject.summary(changes)).containsExactly("MODIFIED .gitignore", "MODIFIED notes/b");
-        ledger.undo(false);
+        ledger.restore(UNDO);
         assertThat(project.disk()).isEqualTo(before);
     }
 
@@ -194,40 +207,39 @@ class CoverageTest {
 
         Changes changes = project.turn(ledger, "mv .env env.txt; mv build dist; mv a b");
 
-        assertThat(TestProject.summary(changes)).containsExactly("RENAMED b");
-        assertThat(changes.uncovered())
-                .contains(new UncoveredPath("dist", Reason.MOVED_IN), new UncoveredPath("env.txt", Reason.MOVED_IN));
-        ledger.undo(false);
-        assertThat(project.sh("cat a dist/out env.txt")).isEqualTo("1\n1\nkey\n");
+        assertThat(TestProject.summary(changes)).containsExactly("RENAMED b", "RENAMED env.txt");
+        assertThat(changes.uncovered()).contains(new UncoveredPath("dist", Reason.MOVED_IN));
+        assertThat(TestProject.readable(changes)).doesNotContain("key");
+        ledger.restore(UNDO);
+        assertThat(project.sh("cat a dist/out .env")).isEqualTo("1\n1\nkey\n");
     }
 
     @Test
-    void anIgnoredFileIsNamedIfTheTurnDeletesOrHidesIt() {
-        project.commit("printf '.env\\n*.o\\n' >.gitignore; echo key >.env");
+    void aGeneratedFileIsNamedIfTheTurnDeletesOrHidesIt() {
+        project.commit("echo '*.o' >.gitignore; echo code >b.o");
 
         // The new file is likely to get the deleted one's inode.
         Changes cleaned = project.turn(ledger, "git clean -fdxq; echo 1 >new; touch a.o");
         Changes hidden = project.turn(ledger, "echo hidden >>.gitignore; touch hidden");
 
         assertThat(TestProject.summary(cleaned)).containsExactly("ADDED new");
-        assertThat(cleaned.uncovered()).containsExactly(new UncoveredPath(".env", Reason.IGNORED));
+        assertThat(cleaned.uncovered()).containsExactly(new UncoveredPath("b.o", Reason.IGNORED));
         assertThat(hidden.uncovered()).containsExactly(new UncoveredPath("hidden", Reason.IGNORED));
     }
 
     @Test
     void whateverGitCommandsTheTurnRunsTheFilesComeBack() throws IOException {
         project.commit("echo 0 >a; echo 0 >b").sh("""
-                git checkout -qb other; git rm -q b; echo 1 >c; git add c; git commit -qm other; git checkout -q main
                 echo staged >a; git add a; echo unstaged >a; echo untracked >u
                 """);
         Map<String, String> before = project.disk();
         for (String script : List.of(
-                "git stash -qu; git checkout -q other; git stash clear; git gc -q --prune=now",
+                "git stash -qu; git stash clear; git gc -q --prune=now",
                 "git clean -fdq; git reset -q --hard",
                 "echo 2 >a; git add -A; git commit -qm agent",
                 "echo junk >.git/index; rm a")) {
             assertThat(project.turn(ledger, script).files()).as(script).isNotEmpty();
-            ledger.undo(false);
+            ledger.restore(UNDO);
             assertThat(project.disk()).as(script).isEqualTo(before);
         }
     }
@@ -244,7 +256,12 @@ class CoverageTest {
                 project.turn(ledger, "echo 1 | tee shown hidden a/b/c a/b/d.o forced.o; rm kept; git add -f forced.o");
 
         assertThat(TestProject.summary(changes))
-                .containsExactly("MODIFIED a/b/c", "ADDED forced.o", "DELETED kept", "MODIFIED shown");
+                .containsExactly(
+                        "MODIFIED a/b/c", "ADDED forced.o", "MODIFIED hidden", "DELETED kept", "MODIFIED shown");
+        assertThat(changes.files())
+                .filteredOn(FileChange::withheld)
+                .extracting(FileChange::path)
+                .containsExactly("hidden");
         assertThat(changes.uncovered()).isEmpty();
     }
 
@@ -279,7 +296,7 @@ class CoverageTest {
                 "false",
                 "GIT_DEFAULT_HASH",
                 "sha256"));
-        ledger = Ledger.open(project.store, project.work, TestProject.options(env), null);
+        ledger = Ledger.open(project.store, project.work, TestProject.options(env));
 
         assertThat(TestProject.summary(project.turn(ledger, "echo 1 >a; touch b.tmp")))
                 .containsExactly("MODIFIED a");
@@ -290,7 +307,7 @@ class CoverageTest {
         project.commit("git config core.autocrlf true; printf '1\\r\\n2\\r\\n' >a");
 
         project.patch(project.turn(ledger, "printf '1\\r\\ntwo\\r\\n' >a"));
-        ledger.undo(false);
+        ledger.restore(UNDO);
 
         assertThat(project.sh("cat a; git apply ~/patch 2>/dev/null; cat a")).isEqualTo("1\r\n2\r\n1\r\ntwo\r\n");
     }
@@ -303,7 +320,7 @@ class CoverageTest {
         Changes changes = project.turn(ledger, "touch empty/deeper/a logs/b; mkdir -p new/folder; touch new/folder/c");
 
         assertThat(changes.files()).hasSize(3);
-        ledger.undo(false);
+        ledger.restore(UNDO);
         assertThat(project.disk()).isEqualTo(before);
     }
 
@@ -314,6 +331,7 @@ class CoverageTest {
         FileTime time = Files.getLastModifiedTime(file);
         for (int turn = 1; turn < 4; turn++) {
             ledger.beginTurn(turn, SnapshotProgress.NONE);
+            TestProject.startCommand(ledger);
             Files.setLastModifiedTime(Files.writeString(file, turn + "\n"), time);
             assertThat(TestProject.summary(ledger.endTurn())).containsExactly("MODIFIED a");
         }

@@ -1,5 +1,7 @@
 package dev.reins.changes;
 
+import static dev.reins.changes.TestProject.REDO;
+import static dev.reins.changes.TestProject.UNDO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -24,8 +26,9 @@ class CrashTest {
         private Doomed() {}
 
         public static void main(String[] args) throws IOException {
-            Ledger.open(Path.of(args[0]), Path.of(args[1]), TestProject.options(System.getenv()), null)
-                    .beginTurn(1, SnapshotProgress.NONE);
+            Ledger ledger = Ledger.open(Path.of(args[0]), Path.of(args[1]), TestProject.options(System.getenv()));
+            ledger.beginTurn(1, SnapshotProgress.NONE);
+            TestProject.startCommand(ledger);
             System.out.println();
             System.in.readAllBytes();
         }
@@ -38,7 +41,7 @@ class CrashTest {
     }
 
     @Test
-    void afterAKillTheTurnCanBeUndoneButLaterEditsNeedForce() throws Exception {
+    void afterAKillTheTurnCanBeUndoneWithoutTheLaterEdits() throws Exception {
         project.commit("mkdir dir; for f in a b gone dir/c; do echo 0 >$f; done");
         Map<String, String> before = project.disk();
         Process doomed = new ProcessBuilder(
@@ -61,16 +64,21 @@ class CrashTest {
         } finally {
             doomed.destroyForcibly().waitFor();
         }
+        long later = FileStat.now() + TurnHeartbeat.LONGEST_GAP.plusMillis(50).toNanos();
+        await().until(() -> FileStat.now() > later);
         project.sh("echo mine >b; rm dir/c; printf '{\"step\":\"en' >>../data/one/steps.jsonl");
         Map<String, String> mine = project.disk();
 
-        assertThat(ledger.undo(false).conflicts()).containsExactly("b", "dir/c");
+        assertThat(ledger.restore(UNDO).conflicts()).containsExactly("dir/c");
         assertThat(project.disk()).isEqualTo(mine);
         assertThat(ledger.changes(1).interrupted()).isTrue();
-        assertThat(ledger.undo(1, List.of("a", "gone"), false).status()).isEqualTo(RestoreStatus.DONE);
-        project.ledger().undo(true);
+        assertThat(TestProject.others(ledger.changes(1))).containsExactly("UNKNOWN b");
+        assertThat(ledger.restore(UNDO.ofTurn(1, List.of("a", "gone"))).status())
+                .isEqualTo(RestoreStatus.DONE);
+        project.ledger().restore(UNDO.forced(true));
+        before.put("b", mine.get("b"));
         assertThat(project.disk()).isEqualTo(before);
-        ledger.redo(1, List.of(), false);
+        ledger.restore(REDO.ofTurn(1, List.of()));
         assertThat(project.disk()).isEqualTo(mine);
     }
 
@@ -80,14 +88,14 @@ class CrashTest {
         Map<String, String> before = project.disk();
         project.turn(ledger, "echo 1 >a; echo 1 >b; rm c; mkdir c; touch c/x");
         Map<String, String> after = project.disk();
-        ledger.undo(false);
+        ledger.restore(UNDO);
         cutShort("rm c; echo 1 >b");
 
         Ledger next = project.ledger();
-        assertThat(next.undo(false).paths()).containsExactly("b", "c");
+        assertThat(next.restore(UNDO).paths()).containsExactly("b", "c");
 
         assertThat(project.disk()).isEqualTo(before);
-        next.redo(1, List.of(), false);
+        project.ledger().restore(REDO);
         assertThat(project.disk()).isEqualTo(after);
     }
 
@@ -97,15 +105,15 @@ class CrashTest {
         Map<String, String> before = project.disk();
         project.turn(ledger, "echo 1 >a; rm -r c; echo 1 >c");
         Map<String, String> after = project.disk();
-        ledger.undo(false);
-        ledger.redo(false);
+        ledger.restore(UNDO);
+        ledger.restore(REDO);
         cutShort("rm c");
 
         Ledger next = project.ledger();
-        assertThat(next.redo(false).paths()).containsExactly("c");
+        assertThat(next.restore(REDO).paths()).containsExactly("c");
 
         assertThat(project.disk()).isEqualTo(after);
-        next.undo(false);
+        next.restore(UNDO);
         assertThat(project.disk()).isEqualTo(before);
     }
 
@@ -126,14 +134,14 @@ class CrashTest {
 
         assertThatThrownBy(() -> project.turn(ledger, "echo 1 >a; touch ~/full"))
                 .isInstanceOf(ChangesException.class);
-        assertThat(project.sh("ls ../data/one/objects/pack; rm ~/full")).doesNotContain("tmp_");
+        assertThat(project.sh("ls -R ../data/one/objects; rm ~/full")).doesNotContain("tmp_", "incoming");
         ledger.recover();
         assertThat(TestProject.summary(ledger.changes(1))).containsExactly("MODIFIED a");
 
         project.sh("echo mine >a; touch ~/full");
-        assertThatThrownBy(() -> ledger.undo(true)).isInstanceOf(ChangesException.class);
+        assertThatThrownBy(() -> ledger.restore(UNDO.forced(true))).isInstanceOf(ChangesException.class);
         assertThat(project.sh("cat a; rm ~/full")).isEqualTo("mine\n");
-        ledger.undo(true);
+        ledger.restore(UNDO.forced(true));
         assertThat(project.work.resolve("a")).hasContent("0");
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.changes;
 
+import static dev.reins.changes.TestProject.REDO;
+import static dev.reins.changes.TestProject.UNDO;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.changes.RestoreResult.RestoreStatus;
@@ -82,12 +84,12 @@ class RandomEditsTest {
                 return;
             }
 
-            assertThat(project.ledger().undo(false).status()).isEqualTo(RestoreStatus.DONE);
+            assertThat(project.ledger().restore(UNDO).status()).isEqualTo(RestoreStatus.DONE);
             assertThat(project.disk()).isEqualTo(before);
             assertThat(project.ledger().changes().files()).isEmpty();
             // A patch knows no empty folders, and git apply does not clear them out of a file's way.
             project.sh("cp -a . ../copy; cd ../copy; find . -depth -type d -empty -not -path './.git/*' -delete");
-            assertThat(project.ledger().redo(false).status()).isEqualTo(RestoreStatus.DONE);
+            assertThat(project.ledger().restore(REDO).status()).isEqualTo(RestoreStatus.DONE);
             assertThat(project.disk()).isEqualTo(after);
 
             Path copy = project.root.resolve("copy");
@@ -120,18 +122,18 @@ class RandomEditsTest {
                             || entry.getValue().equals(before.get(entry.getKey()))
                             || entry.getValue().equals(after.get(entry.getKey())));
 
-            if (ledger.undo(false).status() == RestoreStatus.CONFLICTS) {
+            if (ledger.restore(UNDO).status() == RestoreStatus.CONFLICTS) {
                 assertThat(project.disk()).isEqualTo(mine);
-                assertThat(ledger.undo(true).status()).isEqualTo(RestoreStatus.DONE);
-                assertThat(ledger.undo(false).status()).isEqualTo(RestoreStatus.NOTHING);
+                assertThat(ledger.restore(UNDO.forced(true)).status()).isEqualTo(RestoreStatus.DONE);
+                assertThat(ledger.restore(UNDO).status()).isEqualTo(RestoreStatus.NOTHING);
                 Map<String, String> undone = project.disk();
                 // The turn's files may need a place that later work still holds.
-                if (ledger.redo(false).status() == RestoreStatus.CONFLICTS) {
+                if (ledger.restore(REDO).status() == RestoreStatus.CONFLICTS) {
                     work.entrySet().removeAll(undone.entrySet());
-                    assertThat(ledger.redo(true).status()).isEqualTo(RestoreStatus.DONE);
+                    assertThat(ledger.restore(REDO.forced(true)).status()).isEqualTo(RestoreStatus.DONE);
                 }
                 assertThat(project.disk().entrySet()).containsAll(work.entrySet());
-                ledger.undo(1, List.of(), true);
+                ledger.restore(UNDO.ofTurn(1, List.of()).forced(true));
                 assertThat(asGitSees(project.disk())).isEqualTo(asGitSees(undone));
             } else {
                 assertThat(project.disk().entrySet()).containsAll(work.entrySet());

@@ -1,5 +1,7 @@
 package dev.reins.changes;
 
+import static dev.reins.changes.TestProject.REDO;
+import static dev.reins.changes.TestProject.UNDO;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -31,13 +33,13 @@ class UndoTest {
         project.turn(ledger, "echo 2 >a");
         project.turn(ledger, "true");
 
-        assertThat(List.of(ledger.undo(false).turn(), ledger.undo(false).turn()))
+        assertThat(List.of(ledger.restore(UNDO).turn(), ledger.restore(UNDO).turn()))
                 .containsExactly(2, 1);
-        assertThat(ledger.undo(false).status()).isEqualTo(RestoreStatus.NOTHING);
+        assertThat(ledger.restore(UNDO).status()).isEqualTo(RestoreStatus.NOTHING);
         assertThat(project.work.resolve("a")).hasContent("0");
-        assertThat(List.of(ledger.redo(false).turn(), ledger.redo(false).turn()))
+        assertThat(List.of(ledger.restore(REDO).turn(), ledger.restore(REDO).turn()))
                 .containsExactly(1, 2);
-        assertThat(ledger.redo(false).status()).isEqualTo(RestoreStatus.NOTHING);
+        assertThat(ledger.restore(REDO).status()).isEqualTo(RestoreStatus.NOTHING);
         assertThat(project.work.resolve("a")).hasContent("2");
     }
 
@@ -50,10 +52,11 @@ class UndoTest {
         assertThatThrownBy(ledger::endTurn).hasMessageContaining("were removed");
 
         ledger.beginTurn(3, SnapshotProgress.NONE);
+        TestProject.startCommand(ledger);
         project.sh("echo 3 >a");
         ledger.endTurn();
         assertThat(Ledger.lastTurn(project.store)).isEqualTo(3);
-        assertThat(ledger.undo(false).turn()).isEqualTo(3);
+        assertThat(ledger.restore(UNDO).turn()).isEqualTo(3);
         assertThat(project.work.resolve("a")).hasContent("1");
     }
 
@@ -64,16 +67,23 @@ class UndoTest {
         project.sh("seq 100000 >a; echo 0 >c; echo mine >other");
         Map<String, String> mine = project.disk();
 
-        assertThat(ledger.undo(false))
-                .isEqualTo(
-                        new RestoreResult(RestoreStatus.CONFLICTS, 1, List.of("a", "b", "c"), List.of("a"), List.of()));
+        assertThat(ledger.restore(UNDO))
+                .isEqualTo(new RestoreResult(
+                        RestoreStatus.CONFLICTS,
+                        1,
+                        List.of("a", "b", "c"),
+                        List.of("a"),
+                        List.of(),
+                        List.of("a", "b", "c"),
+                        List.of(),
+                        List.of()));
         assertThat(project.disk()).isEqualTo(mine);
-        ledger.undo(true);
+        ledger.restore(UNDO.forced(true));
         assertThat(project.sh("cat a b c other")).isEqualTo("0\n0\n0\nmine\n");
 
         project.sh("echo again >b");
-        assertThat(ledger.redo(false).conflicts()).containsExactly("b");
-        ledger.redo(true);
+        assertThat(ledger.restore(REDO).conflicts()).containsExactly("b");
+        ledger.restore(REDO.forced(true));
         assertThat(project.sh("wc -l <a | tr -d ' '; cat b c")).isEqualTo("100000\n1\n1\n");
     }
 
@@ -81,30 +91,30 @@ class UndoTest {
     void whatAForcedRedoOverwritesComesBackWithUndo() {
         project.commit("echo 0 >a");
         project.turn(ledger, "echo 1 >a");
-        ledger.undo(false);
+        ledger.restore(UNDO);
         project.sh("echo mine >a");
 
-        ledger.redo(true);
-        ledger.undo(false);
+        ledger.restore(REDO.forced(true));
+        ledger.restore(UNDO);
 
         assertThat(project.work.resolve("a")).hasContent("mine");
-        assertThat(ledger.turns().getFirst().reverted()).isOne();
+        assertThat(ledger.turns().getFirst().undoable()).isZero();
     }
 
     @Test
     void aFolderThatAForcedRedoClearedAwayComesBackWithUndo() throws IOException {
         project.commit("");
         project.turn(ledger, "echo 1 >a");
-        ledger.undo(false);
+        ledger.restore(UNDO);
         project.sh("mkdir -p a/deep; echo mine >a/deep/b");
         Map<String, String> mine = project.disk();
 
-        assertThat(ledger.redo(true).conflicts()).contains("a/deep/b");
+        assertThat(ledger.restore(REDO.forced(true)).conflicts()).contains("a/deep/b");
         assertThat(project.work.resolve("a")).hasContent("1");
-        ledger.undo(false);
+        ledger.restore(UNDO);
 
         assertThat(project.disk()).isEqualTo(mine);
-        assertThat(ledger.undo(1, List.of(), false).status()).isEqualTo(RestoreStatus.NOTHING);
+        assertThat(ledger.restore(UNDO.ofTurn(1, List.of())).status()).isEqualTo(RestoreStatus.NOTHING);
     }
 
     @Test
@@ -130,11 +140,11 @@ class UndoTest {
         project.sh("mv dir ../outside; ln -s ../outside dir");
         Map<String, String> linked = project.disk();
 
-        assertThat(ledger.undo(false).conflicts()).contains("dir");
-        ledger.undo(true);
+        assertThat(ledger.restore(UNDO).conflicts()).contains("dir");
+        ledger.restore(UNDO.forced(true));
 
         assertThat(project.sh("cat dir/* ../outside/*")).isEqualTo("0\n1\n1\n");
-        ledger.redo(false);
+        ledger.restore(REDO);
         assertThat(project.disk()).isEqualTo(linked);
     }
 
@@ -145,10 +155,10 @@ class UndoTest {
         project.sh("echo mine >made/mine; echo mine >swapped/mine");
         Map<String, String> mine = project.disk();
 
-        assertThat(ledger.undo(false).conflicts()).containsExactly("swapped/mine");
-        ledger.undo(true);
+        assertThat(ledger.restore(UNDO).conflicts()).containsExactly("swapped/mine");
+        ledger.restore(UNDO.forced(true));
         assertThat(project.sh("cat swapped made/*")).isEqualTo("0\nmine\n");
-        ledger.redo(false);
+        ledger.restore(REDO);
         assertThat(project.disk()).isEqualTo(mine);
     }
 
@@ -157,19 +167,20 @@ class UndoTest {
         project.commit("seq 9 >old; echo 0 >a");
         project.turn(ledger, "mv old new; echo 1 >a; mkdir dir; touch dir/x dir/y");
 
-        assertThat(ledger.undo(1, List.of("new"), false).paths()).containsExactly("new", "old");
-        ledger.undo(1, List.of("dir/x"), false);
-        ledger.undo(1, List.of("./dir/"), false);
+        assertThat(ledger.restore(UNDO.ofTurn(1, List.of("new"))).paths()).containsExactly("new", "old");
+        ledger.restore(UNDO.ofTurn(1, List.of("dir/x")));
+        ledger.restore(UNDO.ofTurn(1, List.of("./dir/")));
         assertThat(project.sh("ls")).isEqualTo("a\nold\n");
-        ledger.redo(1, List.of("dir/x"), false);
+        ledger.restore(REDO.ofTurn(1, List.of("dir/x")));
 
         assertThat(ledger.changes(1).files())
                 .filteredOn(FileChange::reverted)
                 .extracting(FileChange::path)
                 .containsExactly("dir/y", "new");
         assertThat(TestProject.summary(ledger.changes())).containsExactly("MODIFIED a", "ADDED dir/x");
-        assertThatThrownBy(() -> ledger.undo(1, List.of("a", "typo"), false)).hasMessageContaining("typo");
-        assertThatThrownBy(() -> ledger.undo(7, List.of(), false)).hasMessageContaining("turn 7");
+        assertThatThrownBy(() -> ledger.restore(UNDO.ofTurn(1, List.of("a", "typo"))))
+                .hasMessageContaining("typo");
+        assertThatThrownBy(() -> ledger.restore(UNDO.ofTurn(7, List.of()))).hasMessageContaining("turn 7");
     }
 
     @Test
@@ -186,18 +197,50 @@ class UndoTest {
     }
 
     @Test
+    void theSessionsChangesLeaveOutALineThatTheUserEditedBetweenTurns() throws IOException {
+        project.commit("seq 40 >a");
+        project.turn(ledger, "sed -i.old 2s/.*/first/ a; rm a.old");
+        project.sh("sed -i.old 20s/.*/mine/ a; rm a.old");
+        project.turn(ledger, "sed -i.old 39s/.*/second/ a; rm a.old");
+
+        project.patch(ledger.changes());
+
+        assertThat(project.sh("git apply -R ~/patch; git diff -U0 | grep '^[-+][^-+]'"))
+                .isEqualTo("-20\n+mine\n");
+    }
+
+    @Test
+    void undoAndRedoKeepLaterEditsToOtherLines() {
+        project.commit("seq 9 >a");
+        project.turn(ledger, "{ echo agent; seq 2 9; } >a");
+        project.sh("echo mine >>a; chmod 600 a");
+
+        assertThat(ledger.restore(UNDO).merged()).containsExactly("a");
+        assertThat(project.sh("xargs <a; ls -l a | cut -c1-10")).isEqualTo("1 2 3 4 5 6 7 8 9 mine\n-rw-------\n");
+        assertThat(ledger.changes().files()).isEmpty();
+        assertThat(ledger.restore(UNDO).status()).isEqualTo(RestoreStatus.NOTHING);
+
+        project.sh("echo more >>a");
+        ledger.restore(REDO);
+        assertThat(project.sh("xargs <a")).isEqualTo("agent 2 3 4 5 6 7 8 9 mine more\n");
+        assertThat(ledger.changes().linesAdded()).isOne();
+        ledger.restore(UNDO);
+        assertThat(project.sh("xargs <a")).isEqualTo("1 2 3 4 5 6 7 8 9 mine more\n");
+    }
+
+    @Test
     void theAgentIsToldOnlyWhatDiffersFromWhatItKnows() {
         project.commit("");
         project.turn(ledger, "touch a");
-        ledger.undo(false);
-        ledger.redo(false);
+        ledger.restore(UNDO);
+        ledger.restore(REDO);
         assertThat(ledger.unreportedReverts()).isEmpty();
 
-        ledger.undo(false);
+        ledger.restore(UNDO);
         assertThat(project.ledger().unreportedReverts()).containsExactly(new UnreportedRevert(1, true, List.of("a")));
         ledger.markReported();
         assertThat(project.ledger().unreportedReverts()).isEmpty();
-        ledger.redo(false);
+        ledger.restore(REDO);
         assertThat(ledger.unreportedReverts()).containsExactly(new UnreportedRevert(1, false, List.of("a")));
     }
 
@@ -207,7 +250,7 @@ class UndoTest {
         project.turn(ledger, "touch a");
         ledger.beginTurn(2, SnapshotProgress.NONE);
 
-        assertThatThrownBy(() -> ledger.undo(false)).hasMessageContaining("a turn is running");
+        assertThatThrownBy(() -> ledger.restore(UNDO)).hasMessageContaining("a turn is running");
         Ledger reader = project.ledger();
         assertThat(TestProject.summary(reader.changes())).containsExactly("ADDED a");
         assertThat(reader.openTurn()).hasValue(2);

@@ -1,6 +1,7 @@
 package dev.reins.cli;
 
 import dev.reins.changes.ChangesException;
+import dev.reins.changes.RestoreRequest;
 import dev.reins.cli.agents.AgentsCommand;
 import dev.reins.cli.agents.LoginCommand;
 import dev.reins.cli.agents.LogoutCommand;
@@ -30,7 +31,6 @@ import dev.reins.cli.setup.ConfigCommand;
 import dev.reins.cli.setup.SecretCommand;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
-import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.util.List;
@@ -44,8 +44,8 @@ public final class Main {
             new BatchCommand(),
             new SessionsCommand(),
             new DiffCommand(),
-            new RewindCommand(RewindRequest.Direction.UNDO),
-            new RewindCommand(RewindRequest.Direction.REDO),
+            new RewindCommand(RestoreRequest.Direction.UNDO),
+            new RewindCommand(RestoreRequest.Direction.REDO),
             new ActivityCommand(),
             new WorktreeCommand(),
             new AgentsCommand(),

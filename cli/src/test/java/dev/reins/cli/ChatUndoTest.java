@@ -24,6 +24,9 @@ class ChatUndoTest extends PtyChatFixture {
 
         Files.writeString(work.resolve("a.txt"), "mine");
         enter("/undo");
+        dialog("Revert 2 files of turn 1?");
+        tty.awaitText("? b.txt");
+        choose("Revert");
         dialog("a.txt has changed since turn 1");
         choose("Overwrite");
         tty.awaitText("Reverted 2 files of turn 1");

@@ -85,7 +85,7 @@ class FormatOneTest {
                 .allMatch(text -> text.contains("One damaged line"));
 
         Workbench workbench = old.workbench();
-        List<AuditEntry> acts = Audit.of(workbench, workbench.history().find(id));
+        List<AuditEntry> acts = Audit.of(workbench, workbench.history().find(id), null);
         assertHolds(acts.stream().map(AuditEntry::toJson).toList(), FormatOne.expected(id + ".activity"));
     }
 

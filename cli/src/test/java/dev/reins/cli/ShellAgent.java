@@ -76,10 +76,15 @@ final class ShellAgent {
                         .with("locations", Json.array(Json.object("path", cwd + "/" + parts[0]))));
                 command = parts[1];
             }
+            Json call = Json.object("toolCallId", "sh" + System.nanoTime());
+            session.update(
+                    "tool_call",
+                    call.with("title", "Shell").with("kind", "execute").with("status", "in_progress"));
             new ProcessBuilder("sh", "-c", command)
                     .directory(new File(cwd))
                     .start()
                     .waitFor();
+            session.update("tool_call_update", call.with("status", "completed"));
             session.say(
                     prompt.size() == 1
                             ? "Ran it."

@@ -99,7 +99,7 @@ class UndoCommandsTest {
         reins.run("undo", "--session", id, "a.txt");
 
         assertThat(turn("echo 2 > c.txt", "--session", id).get("text").string())
-                .contains("reverted", "a.txt")
+                .contains("reverted", "a.txt", "turn 1 (your previous turn)")
                 .doesNotContain("b.txt");
         assertThat(turn("true", "--session", id).get("text").string()).isEqualTo("Ran it.");
         assertThat(paths(reins.run("diff", "--session", id, "--json").json()))
@@ -195,6 +195,10 @@ class UndoCommandsTest {
                 folder.relativize(reins.journals().getFirst().resolveSibling("snapshots/steps.jsonl"))
                         .toString(),
                 "begin");
+        reins.awaitText(
+                folder.relativize(reins.journals().getFirst().resolveSibling("snapshots/scratch/turn/evidence.jsonl"))
+                        .toString(),
+                "spans");
         List<ProcessHandle> agent = run.descendants().toList();
         run.destroyForcibly().waitFor();
         agent.forEach(ProcessHandle::destroyForcibly);
@@ -209,16 +213,17 @@ class UndoCommandsTest {
     }
 
     @Test
-    void outsideGitItSaysHowToTurnSnapshotsOn() throws Exception {
+    void outsideGitThereAreSnapshotsUnlessTheSettingsSayOtherwise() throws Exception {
         work = Files.createDirectory(folder.resolve("plain"));
+        Files.writeString(
+                Files.createDirectories(folder.resolve("home")).resolve("config.json"), "{\"snapshots\": \"git\"}");
         Json off = turn("echo 1 > a.txt");
         assertThat(off.get("changes").isNull()).isTrue();
         Reins.Result refusal = reins.run("diff", "--session", off.get("session").string());
         assertThat(refusal.exit()).isOne();
         assertThat(refusal.err()).contains("not in a git repository", "always");
 
-        Files.writeString(
-                folder.resolve("home/config.json"), "{\"snapshots\": {\"mode\": \"always\", \"max_file_mb\": 1}}");
+        Files.writeString(folder.resolve("home/config.json"), "{\"snapshots\": {\"max_file_mb\": 1}}");
         Reins.Result on =
                 reins.run(ShellAgent.after("run", "--cwd", work, "echo 2 > a.txt; head -c 2000000 /dev/zero > big"));
         assertThat(on.err()).contains("Changed 1 file (+1 −1): a.txt", "big (over the size limit)");

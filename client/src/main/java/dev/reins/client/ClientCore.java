@@ -246,6 +246,7 @@ final class ClientCore {
         subscribers.emit(event);
         if (session != null) {
             session.subscribers.emit(event);
+            session.observers.heard(event);
         }
     }
 

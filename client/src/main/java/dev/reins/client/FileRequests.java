@@ -39,7 +39,12 @@ record FileRequests(ClientCore core, LiveSession session) {
     void write(InboundRequest request) {
         String content = request.text("content");
         authorize(request, ToolKind.EDIT, file -> {
-            TextFiles.write(file, content);
+            Runnable written = session.observers.beforeServing(file);
+            try {
+                TextFiles.write(file, content);
+            } finally {
+                written.run();
+            }
             request.answer(Json.object());
         });
     }

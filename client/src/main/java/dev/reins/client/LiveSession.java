@@ -40,6 +40,7 @@ final class LiveSession {
     final FileRequests files;
     final TerminalRequests terminals;
     final Grants grants = new Grants();
+    final ToolObservers observers = new ToolObservers();
 
     /** Serves the agent's requests in wire order, so that a read sees the write before it. */
     final SerialExecutor requestExecutor;

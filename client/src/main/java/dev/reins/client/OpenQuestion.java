@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.host.Grants;
+import dev.reins.client.model.Decision;
 import dev.reins.client.model.Question;
 import dev.reins.client.rpc.InboundRequest;
 import java.nio.file.Path;
@@ -74,6 +75,17 @@ final class OpenQuestion {
 
     List<Path> files() {
         return facts == null ? List.of() : facts.files();
+    }
+
+    /** What a reply grants or refuses; null unless this is a request for permission. */
+    Decision.@Nullable Action action(QuestionCodec.QuestionReply reply) {
+        if (!(question instanceof Question.Permission asked)) {
+            return null;
+        }
+        String callId = asked.toolCall() == null ? null : asked.toolCall().id();
+        List<String> paths = files().stream().map(Path::toString).toList();
+        String chosen = reply.option() == null ? null : reply.option().kind();
+        return new Decision.Action(callId, asked.kind(), paths, asked.command(), chosen);
     }
 
     /** Whether it is still in review, in which case this thread is now the one that decides. */

@@ -16,7 +16,6 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.rpc.InboundRequest;
 import dev.reins.client.timeline.LocalEvents;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -169,16 +168,8 @@ final class OpenQuestions {
 
     void record(OpenQuestion asked, QuestionReply reply, Decider by, @Nullable String reason) {
         Question question = asked.question;
-        String subject = question instanceof Question.Form ? "form" : "url";
-        Decision.Action action = null;
-        if (question instanceof Question.Permission request) {
-            subject = "permission";
-            String callId =
-                    request.toolCall() == null ? null : request.toolCall().id();
-            List<String> paths = asked.files().stream().map(Path::toString).toList();
-            String chosen = reply.option() == null ? null : reply.option().kind();
-            action = new Decision.Action(callId, request.kind(), paths, request.command(), chosen);
-        }
+        Decision.Action action = asked.action(reply);
+        String subject = action != null ? "permission" : question instanceof Question.Form ? "form" : "url";
         Decision decision = new Decision(question.id(), subject, question.title(), reply.granted(), by, reason, action);
         core.emit(asked.session, new Event.QuestionResolved(question.sessionId(), decision));
         InboundRequest request = asked.request;

@@ -13,6 +13,7 @@ import dev.reins.client.dialect.Quirks;
 import dev.reins.client.host.Grants.HostOperation;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
+import dev.reins.client.model.Decision;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
@@ -76,7 +77,12 @@ final class PermissionDecider {
                 boolean lasting = requireNonNull(reply.option()).kind().equals(Option.ALLOW_ALWAYS);
                 session.grants.add(question, self.files(), session.timeline.turnNumber(), lasting, self.shown);
             }
-            request.answer(reply.result());
+            if (session != null && reply.granted() && !session.observers.isEmpty()) {
+                Decision.Action action = requireNonNull(self.action(reply));
+                session.serve(request, () -> grantAfterObservers(session, request, question, action, reply));
+            } else {
+                request.answer(reply.result());
+            }
         });
         if (session == null || session.timeline.cancelling()) {
             questions.resolve(asked, Answer.cancel(), Decider.CANCEL, null);
@@ -89,6 +95,20 @@ final class PermissionDecider {
         String folder = session.timeline.cwdOf(asked.asker());
         session.serve(
                 request, () -> judge(asked, session, PermissionFacts.ofTool(question, session.workspace(), folder)));
+    }
+
+    /** The turn may have been cancelled while the observers were at work. */
+    private void grantAfterObservers(
+            LiveSession session,
+            InboundRequest request,
+            Question question,
+            Decision.Action action,
+            QuestionReply grant) {
+        session.observers.beforeGrant(action);
+        synchronized (core.lock) {
+            request.answer(
+                    (session.timeline.cancelling() ? QuestionCodec.reply(question, Answer.cancel()) : grant).result());
+        }
     }
 
     /** Whether an operation inside the workspace needs no judging: a read, when no rule could object. */

@@ -85,6 +85,11 @@ public final class Session implements AutoCloseable {
         }
     }
 
+    /** Has an observer told of the session's tools from now on. */
+    public void observeTools(ToolObserver observer) {
+        live.observers.add(requireNonNull(observer));
+    }
+
     /** Shows a tap the session's records from the next on. What it throws is logged. */
     public Subscription tap(Tap tap) {
         Tap guarded = Taps.guarded(requireNonNull(tap));

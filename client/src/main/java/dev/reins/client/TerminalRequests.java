@@ -66,12 +66,12 @@ final class TerminalRequests {
     }
 
     private void start(InboundRequest request, HostTerminal.Spec spec, @Nullable String asker, String line) {
+        int sweep = core.locked(() -> killAllCount);
+        Runnable ended = session.observers.beforeServing(null);
         String id;
-        int sweep;
         synchronized (core.lock) {
             // Unique beyond this process, because a resumed session holds the terminals of earlier ones.
             id = "term-" + Long.toString(core.clock.millis(), 36) + "-" + ++count;
-            sweep = killAllCount;
             session.note(LocalEvents.terminalStarted(asker, id, line, spec.cwd().toString()));
         }
         TerminalReporter view = new TerminalReporter(asker, id);
@@ -81,8 +81,10 @@ final class TerminalRequests {
         } catch (RpcException refusal) {
             view.output(refusal.getMessage() + "\n");
             view.exited(new HostTerminal.OutputSnapshot("", false, null));
+            ended.run();
             throw refusal;
         }
+        var unused = terminal.exited().thenRun(ended);
         synchronized (core.lock) {
             if (sweep == killAllCount && request.isOpen()) {
                 terminals.put(id, new RunningTerminal(terminal, new ArrayList<>()));

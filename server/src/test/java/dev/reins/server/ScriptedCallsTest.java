@@ -68,6 +68,7 @@ class ScriptedCallsTest {
         git("commit", "-q", "--allow-empty", "-m", "Start");
         String session = start(worktree, agent -> {
             agent.open();
+            agent.update("tool_call", Json.object("toolCallId", "t1", "title", "Shell", "kind", "execute"));
             Files.writeString(Path.of(agent.cwd(), "note.txt"), "Noted\n");
             agent.end();
             agent.linger();
@@ -88,10 +89,15 @@ class ScriptedCallsTest {
                 .contains("[\"+\",\"Noted\",1]");
 
         Files.writeString(note, "Edited since\n");
-        assertThat(owner.call("rewind", "session", session).get("conflicts").isTrue())
-                .isTrue();
+        Json unconfirmed = owner.call("rewind", "session", session);
+        assertThat(unconfirmed.get("status").string()).isEqualTo("unconfirmed");
+        assertThat(unconfirmed.get("listing")).isEqualTo(Json.array("? note.txt"));
+        assertThat(owner.call("rewind", "session", session, "confirmed", true)
+                        .get("status")
+                        .string())
+                .isEqualTo("conflicts");
         assertThat(note).hasContent("Edited since");
-        owner.call("rewind", "session", session, "turn", 1, "force", true);
+        owner.call("rewind", "session", session, "turn", 1, "force", true, "confirmed", true);
         assertThat(note).doesNotExist();
         owner.call("rewind", "session", session, "redo", true);
         assertThat(note).exists();

@@ -127,7 +127,21 @@ final class ObedientAgent implements Transport {
                     peer.session(session).say("Waiting.\n\nStill");
                 }
                 case "write" -> {
-                    write(workspaces.get(session).resolve(words[1]), words[2]);
+                    Path file = workspaces.get(session).resolve(words[1]);
+                    write(file, words[2]);
+                    peer.session(session)
+                            .update(
+                                    "tool_call",
+                                    Json.object(
+                                                    "toolCallId",
+                                                    "write " + prompt.get("id"),
+                                                    "title",
+                                                    "Write",
+                                                    "kind",
+                                                    "edit",
+                                                    "status",
+                                                    "completed")
+                                            .with("locations", Json.array(Json.object("path", file.toString()))));
                     answer(prompt, session, "Wrote " + words[1] + ".");
                 }
                 default -> answer(prompt, session, "Session " + session + " got " + text + ".");

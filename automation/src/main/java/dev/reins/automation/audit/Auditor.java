@@ -6,7 +6,6 @@ import dev.reins.automation.audit.AuditEntry.AuditEntryType;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
-import dev.reins.changes.Ledger;
 import dev.reins.changes.RecordedTurn;
 import dev.reins.client.Playback;
 import dev.reins.client.conventions.AcpMethods;
@@ -196,20 +195,20 @@ public final class Auditor {
         state.subagents().forEach((id, inner) -> addEntries(inner, id));
     }
 
-    /** Takes what a turn did to the disk, after the turn's records. */
-    public void read(Ledger ledger, RecordedTurn turn) {
-        Changes changes = ledger.changes(turn.number());
-        Path workspace = ledger.workspace(turn.number());
+    /** Takes what one turn did to the disk, after the turn's records. {@code workspace} is where it really was. */
+    public void read(Changes changes, Path workspace) {
+        RecordedTurn turn = changes.turns().getFirst();
         TurnApprovals given = approvals.getOrDefault(turn.number(), new TurnApprovals());
         JournalPosition position =
                 new JournalPosition(ends.getOrDefault(turn.number(), order), turn.ended(), turn.number());
         // An earlier Reins gave the number of a turn that the journal had lost to the next one too.
-        if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.began().plusSeconds(1))) {
+        if (starts.getOrDefault(turn.number(), Instant.MIN).isAfter(turn.ended())) {
             String note = "The snapshots with this number are those of an earlier turn that was not saved.";
             add(position, AuditEntryType.NOTE, note, null);
             return;
         }
-        for (FileChange file : changes.files()) {
+        for (FileChange file : Stream.concat(changes.files().stream(), changes.others().stream())
+                .toList()) {
             String objection = given.flagReason(workspace, file);
             String outcome = ChangeText.describe(file);
             boolean flagged = objection != null;

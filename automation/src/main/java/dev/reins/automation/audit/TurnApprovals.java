@@ -41,12 +41,13 @@ final class TurnApprovals {
     /** Why the change deserves a look; null if a permission accounts for it. {@code workspace} is a real path. */
     @Nullable
     String flagReason(Path workspace, FileChange file) {
+        boolean agents = file.author().isAgent();
         if (names(granted, workspace, file)) {
-            return null;
+            return agents ? null : "changed at another time than was granted";
         } else if (names(refused, workspace, file)) {
             return "changed although that was refused";
         } else if (unbounded) {
-            return null;
+            return agents ? null : "changed although nothing was asked about it";
         }
         return !asked
                 ? "changed although nothing was asked"
@@ -55,7 +56,8 @@ final class TurnApprovals {
 
     private static boolean names(Set<String> paths, Path workspace, FileChange file) {
         return Stream.concat(Stream.of(file.path()), Stream.ofNullable(file.oldPath()))
-                .flatMap(name -> Stream.iterate(workspace.resolve(name), path -> path != null, Path::getParent))
+                .flatMap(name ->
+                        Stream.iterate(workspace.resolve(name).normalize(), path -> path != null, Path::getParent))
                 .anyMatch(path -> paths.contains(path.toString()));
     }
 }

@@ -13,6 +13,7 @@ public final class ChangeJson {
         return Json.object(
                 "turns", changes.turns().stream().map(RecordedTurn::number).toList(),
                 "files", changes.files().stream().map(ChangeJson::of).toList(),
+                "others", changes.others().stream().map(ChangeJson::of).toList(),
                 "uncovered", ModelJson.of(changes.uncovered()),
                 "shared", changes.shared(),
                 "interrupted", changes.interrupted());
@@ -28,7 +29,10 @@ public final class ChangeJson {
                 "binary", file.binary(),
                 "lines_added", file.linesAdded(),
                 "lines_removed", file.linesRemoved(),
-                "reverted", file.reverted());
+                "reverted", file.reverted(),
+                "author", ModelJson.of(file.author()),
+                "withheld", file.withheld(),
+                "moved_in", file.movedIn());
     }
 
     private static Json mode(int mode) {

@@ -1,5 +1,6 @@
 package dev.reins.automation.report;
 
+import dev.reins.changes.Author;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.UncoveredPath;
@@ -13,6 +14,8 @@ import java.util.regex.Pattern;
 public final class ChangeText {
     public static final int NAMED_IN_PASSING = 3;
     public static final int NAMED_IN_A_WARNING = 20;
+
+    public static final String MOVED_IN = "may have been moved here from elsewhere";
 
     private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]");
 
@@ -50,6 +53,11 @@ public final class ChangeText {
             parts.add("mode " + permissions(file.oldMode()) + " → " + permissions(file.newMode()));
         }
         parts.add(file.binary() ? "binary" : lines(file.linesAdded(), file.linesRemoved()));
+        parts.add(file.withheld() ? "content not shown" : "");
+        parts.add(
+                file.movedIn()
+                        ? MOVED_IN
+                        : file.author().isAgent() ? "" : file.author().description());
         parts.add(file.reverted() ? "reverted" : "");
         parts.removeIf(String::isEmpty);
         return String.join(", ", parts);
@@ -70,7 +78,7 @@ public final class ChangeText {
     /** What a reader has to know to trust the diff, as sentences. */
     public static List<String> caveats(Changes changes) {
         List<String> caveats = new ArrayList<>(notCovered(changes.uncovered()));
-        if (changes.shared()) {
+        if (changes.shared() && changes.files().stream().anyMatch(file -> file.author() == Author.INFERRED)) {
             caveats.add("Another session was working in this folder at the same time, so the diff may hold the work"
                     + " of both.");
         }
@@ -78,6 +86,26 @@ public final class ChangeText {
             caveats.add("Reins did not see a turn end, so the diff may hold edits that were made after it.");
         }
         return caveats;
+    }
+
+    /** The files that changed meanwhile and are not the agent's, as one sentence or none. */
+    public static List<String> others(Changes changes) {
+        List<String> each = changes.others().stream()
+                .filter(file -> !file.reverted())
+                .map(file -> name(file.path()) + " (" + file.author().description() + ")")
+                .toList();
+        return each.isEmpty()
+                ? List.of()
+                : List.of("Also changed, and left out of diff and undo: " + some(each, NAMED_IN_A_WARNING) + ".");
+    }
+
+    /** The files of the agent's that a patch lacks, as one sentence or none. */
+    public static List<String> notInPatch(Changes changes) {
+        List<String> each = changes.files().stream()
+                .filter(file -> file.withheld() || file.isOutside())
+                .map(file -> name(file.path()) + (file.isOutside() ? " (outside the workspace)" : " (ignored by git)"))
+                .toList();
+        return each.isEmpty() ? List.of() : List.of("Not in the patch: " + some(each, NAMED_IN_A_WARNING) + ".");
     }
 
     /** One sentence, or none. */
@@ -94,7 +122,7 @@ public final class ChangeText {
         return some(paths.stream().map(ChangeText::name).toList(), most);
     }
 
-    private static String some(List<String> all, int most) {
+    public static String some(List<String> all, int most) {
         return String.join(", ", all.subList(0, Math.min(most, all.size())))
                 + (all.size() > most ? " and " + (all.size() - most) + " more" : "");
     }

@@ -34,9 +34,7 @@ public final class ActivityCommand implements Subcommand {
     public int run(Invocation call) {
         call.arguments().allowNoOperands();
         TurnSelection selection = TurnSelection.read(call);
-        List<AuditEntry> acts = Audit.of(call.workbench(), selection.session()).stream()
-                .filter(act -> selection.turn() == null || selection.turn() == act.turn())
-                .toList();
+        List<AuditEntry> acts = Audit.of(call.workbench(), selection.session(), selection.turn());
         if (acts.isEmpty() && selection.turn() != null) {
             throw new UsageException("The session has no turn " + selection.turn() + ".");
         }

@@ -21,7 +21,9 @@ import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** {@code reins diff}. */
 public final class DiffCommand implements Subcommand {
@@ -44,25 +46,41 @@ public final class DiffCommand implements Subcommand {
         Ledger ledger = selection.ledger(new Ledgers(call.workbench()));
         Changes changes = selection.turn() == null ? ledger.changes() : ledger.changes(selection.turn());
         if (!selection.paths().isEmpty()) {
-            changes = changes.only(changes.files().stream()
+            changes = changes.only(Stream.concat(changes.files().stream(), changes.others().stream())
                     .filter(file -> SnapshotPaths.isNamed(file, selection.paths()))
                     .toList());
         }
         Console console = call.console();
+        List<String> others = ChangeText.others(changes);
         if (call.has(Flag.JSON)) {
             console.data(ChangeJson.of(changes));
+        } else if (changes.files().isEmpty() && isAskedForByName(changes.others(), selection)) {
+            show(changes.ofOthers(), call);
+            others = List.of("This change is not known to be the agent's.");
         } else if (changes.files().isEmpty()) {
             console.note("No file differs.");
-        } else if (call.has(Flag.STAT)) {
-            stat(changes, console);
         } else {
-            patch(changes, console);
+            show(changes, call);
         }
+        others.forEach(console::warning);
         ChangeText.caveats(changes).forEach(console::warning);
         if (selection.turn() == null && ledger.openTurn().isPresent()) {
             console.warning("Turn " + ledger.openTurn().getAsInt() + " is still running, and is left out.");
         }
         return ExitCode.OK;
+    }
+
+    private static boolean isAskedForByName(List<FileChange> others, TurnSelection selection) {
+        return !others.isEmpty()
+                && others.stream().allMatch(file -> selection.paths().contains(file.path()));
+    }
+
+    private static void show(Changes changes, Invocation call) {
+        if (call.has(Flag.STAT)) {
+            stat(changes, call.console());
+        } else {
+            patch(changes, call.console());
+        }
     }
 
     private static void stat(Changes changes, Console console) {
@@ -80,6 +98,7 @@ public final class DiffCommand implements Subcommand {
                 OutputStream out = new BufferedOutputStream(piped);
                 changes.writePatch(out);
                 out.flush();
+                ChangeText.notInPatch(changes).forEach(console::warning);
             } else {
                 ByteArrayOutputStream text = new ByteArrayOutputStream();
                 changes.writeReadable(text);

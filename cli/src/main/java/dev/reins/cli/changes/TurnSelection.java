@@ -45,7 +45,11 @@ record TurnSelection(
                 && !PrivateFiles.realPath(Path.of(cwd).toAbsolutePath()).startsWith(PrivateFiles.realPath(saved))) {
             call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
         }
-        List<String> paths = SnapshotPaths.in(workspace, Path.of("").toAbsolutePath(), typed);
+        List<String> paths = SnapshotPaths.in(
+                workspace,
+                Path.of("").toAbsolutePath(),
+                call.workbench().environment().userHome(),
+                typed);
         return new TurnSelection(session, workspace, turn, paths);
     }
 
@@ -53,18 +57,12 @@ record TurnSelection(
     Ledger ledger(Ledgers ledgers) {
         Ledger ledger = ledgers.require(session);
         for (String path : paths) {
-            if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS) && !wasChanged(path, ledger)) {
+            if (!Files.exists(workspace.resolve(path), LinkOption.NOFOLLOW_LINKS) && !ledger.sawChange(path)) {
                 throw new UsageException("There is no file " + ChangeText.name(path) + " in the workspace or its"
                         + " snapshots. A turn is named with --turn, and a session with --session.");
             }
         }
         return ledger;
-    }
-
-    private static boolean wasChanged(String path, Ledger ledger) {
-        return ledger.turns().reversed().stream()
-                .flatMap(turn -> ledger.changes(turn.number()).files().stream())
-                .anyMatch(file -> SnapshotPaths.isNamed(file, List.of(path)));
     }
 
     private static SavedSession session(Invocation call) {

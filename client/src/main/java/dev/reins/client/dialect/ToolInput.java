@@ -79,7 +79,7 @@ public final class ToolInput {
     }
 
     /** The files, as the agent spelled them. */
-    static List<String> paths(Entry.ToolCall call) {
+    public static List<String> paths(Entry.ToolCall call) {
         Set<String> paths = new LinkedHashSet<>();
         call.locations().forEach(location -> paths.add(location.path()));
         for (ToolContent content : call.content()) {

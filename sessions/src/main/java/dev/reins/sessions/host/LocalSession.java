@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Ledger;
+import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.Policy;
 import dev.reins.client.Session;
@@ -23,7 +24,6 @@ import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.history.History;
 import dev.reins.store.history.LastChoices;
 import dev.reins.store.history.SavedQueue;
@@ -72,6 +72,7 @@ public final class LocalSession implements SessionController {
     private volatile @Nullable OpenSession open;
     private volatile @Nullable ChosenOptions options;
 
+    private volatile boolean takesSnapshots = true;
     private volatile Instant since = Instant.now();
     private volatile Instant usedAt;
 
@@ -242,6 +243,11 @@ public final class LocalSession implements SessionController {
         watchProcess();
     }
 
+    /** For a caller that takes snapshots around the session's work itself. Call it before the session opens. */
+    public void leaveSnapshotsToCaller() {
+        takesSnapshots = false;
+    }
+
     /** Opens the session on the calling thread, and throws what keeps it from that. Its options are not set yet. */
     public OpenSession openNow() {
         return starter.openOnThisThread();
@@ -252,7 +258,7 @@ public final class LocalSession implements SessionController {
         Session session = opened.session();
         ChosenOptions chosen = new ChosenOptions(session, plan, opened.handedOver, workbench::warn);
         session.addHook(new OutgoingPrompts(prompts, chosen, opened));
-        opened.equip(plan, process, face, workbench);
+        opened.equip(plan, process, face, takesSnapshots, workbench);
         SavedQueue queue = face.hasPerson() ? opened.savedQueue() : null;
         List<SavedQueue.SavedPrompt> earlier = queue == null ? List.of() : queue.load();
         boolean wanted;
@@ -406,8 +412,8 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
-    public RestoreResult rewind(RewindRequest request) {
-        return open().requireCheckpoints().rewind(request);
+    public RestoreResult restore(RestoreRequest request) {
+        return open().requireCheckpoints().restore(request);
     }
 
     @Override

@@ -105,8 +105,10 @@ public final class OpenSession {
     }
 
     /** Adds what runs around its turns: the snapshots, the helper and the hook commands. */
-    void equip(SessionPlan plan, AgentProcess process, Face face, Workbench workbench) {
-        takeSnapshots(plan, workbench);
+    void equip(SessionPlan plan, AgentProcess process, Face face, boolean snapshots, Workbench workbench) {
+        if (snapshots) {
+            takeSnapshots(plan, workbench);
+        }
         if (workbench.hasReloaded()) {
             process.sideAgents.renewRules(session, plan.cwd());
         }
@@ -132,7 +134,7 @@ public final class OpenSession {
                 ? "Its workspace is remote. If that is on this machine too, use --local-workspace."
                 : journal == null ? "It is not saved." : new Ledgers(workbench).whyOff(workspace);
         if (journal != null && why == null) {
-            checkpoints = Checkpoints.of(session, journal, workspace, plan.takesBriefing(), workbench);
+            checkpoints = Checkpoints.of(session, journal, plan, workbench);
         } else {
             whyNoCheckpoints = String.valueOf(why);
         }

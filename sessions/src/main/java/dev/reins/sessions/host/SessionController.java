@@ -1,6 +1,7 @@
 package dev.reins.sessions.host;
 
 import dev.reins.changes.Ledger;
+import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.Policy;
 import dev.reins.client.Rule;
@@ -14,7 +15,6 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.undo.RewindRequest;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
@@ -177,7 +177,7 @@ public interface SessionController {
     Ledger snapshots();
 
     /** Undoes or redoes between turns. It blocks. */
-    RestoreResult rewind(RewindRequest request);
+    RestoreResult restore(RestoreRequest request);
 
     /** It blocks. */
     Inventory inventory();

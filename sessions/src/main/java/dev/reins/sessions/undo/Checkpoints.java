@@ -1,10 +1,13 @@
 package dev.reins.sessions.undo;
 
+import dev.reins.agents.Agent;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
+import dev.reins.changes.UncoveredPath;
 import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.Hook;
 import dev.reins.client.Session;
@@ -16,7 +19,9 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.Journal;
+import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.RevertNote;
 import dev.reins.store.history.UserContent;
 import dev.reins.store.input.UsageException;
@@ -24,6 +29,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,39 +56,56 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private final Session session;
     private final Journal journal;
     private final Ledger ledger;
-    private final Path workspace;
-    private final Ledgers ledgers;
+    private final ToolTracker tools;
+    private final Workbench workbench;
+    /** Whether the prompt after an undo gets a note on it. */
     private final boolean tellsAgent;
+
+    private final boolean reportsNoTools;
     private volatile @Nullable Thread preparing;
     private volatile @Nullable RunningSnapshot underway;
     private volatile @Nullable Changes latest;
+    /** What the user has been told that the snapshots leave out. */
+    private final Set<UncoveredPath> named = ConcurrentHashMap.newKeySet();
 
     // The hooks' own, which are called one at a time.
     private int expected;
     private int failed;
     private boolean begun;
     private boolean noted;
-    private boolean offered;
 
-    private Checkpoints(Session session, Journal journal, Path workspace, boolean tellsAgent, Ledgers ledgers) {
+    private Checkpoints(Session session, Journal journal, SessionPlan plan, Workbench workbench) {
         this.session = session;
         this.journal = journal;
-        this.workspace = workspace;
-        this.ledgers = ledgers;
-        this.ledger = ledgers.open(journal.id(), workspace);
-        this.tellsAgent = tellsAgent;
+        this.workbench = workbench;
+        Path workspace = session.setup().cwd();
+        ledger =
+                new Ledgers(workbench).open(journal.id(), workspace, plan.spec().directories());
+        tools = new ToolTracker(ledger, workspace, workbench.environment().userHome());
+        tellsAgent = plan.takesBriefing();
+        reportsNoTools =
+                plan.transport() instanceof Agent agent && agent.terminal().isPresent();
     }
 
-    /**
-     * Has snapshots taken from the next turn on. The caller holds the saved session's lock.
-     *
-     * @param tellsAgent whether the prompt after an undo gets a note on it
-     */
-    public static Checkpoints of(
-            Session session, Journal journal, Path workspace, boolean tellsAgent, Workbench workbench) {
-        Checkpoints checkpoints = new Checkpoints(session, journal, workspace, tellsAgent, new Ledgers(workbench));
+    /** Has snapshots taken from the next turn on. The caller holds the saved session's lock. */
+    public static Checkpoints of(Session session, Journal journal, SessionPlan plan, Workbench workbench) {
+        Checkpoints checkpoints = new Checkpoints(session, journal, plan, workbench);
+        checkpoints.inheritTurns(plan.saved() != null && !plan.saved().id().equals(journal.id()));
         session.addHook(checkpoints);
+        session.observeTools(checkpoints.tools);
         return checkpoints;
+    }
+
+    /** A fork or a hand-over starts with the original's snapshots, as it does with the original's conversation. */
+    private void inheritTurns(boolean isNewCopy) {
+        JournalHeader.Origin origin = journal.origin();
+        if (origin != null && isNewCopy) {
+            try {
+                ledger.inherit(workbench.history().snapshots(origin.session()), session.turnNumber());
+            } catch (ChangesException e) {
+                workbench.warn("The earlier turns can be undone only in the original session. " + e.getMessage() + ".");
+            }
+        }
     }
 
     /** Starts the slow first snapshot, while a person is still typing. */
@@ -89,10 +113,18 @@ public final class Checkpoints implements Hook, AutoCloseable {
         preparing = Threads.daemon("reins-snapshot", () -> {
             try {
                 ledger.prepare((_, _) -> {});
+                nameLeftOut();
             } catch (ChangesException ignored) {
                 // The first turn tries again, and warns.
             }
         });
+    }
+
+    private void nameLeftOut() {
+        List<UncoveredPath> news = ledger.leftOut().stream().filter(named::add).toList();
+        boolean overBudget = news.stream().anyMatch(path -> path.reason() == UncoveredPath.Reason.OVER_BUDGET);
+        String remedy = overBudget ? " Have git ignore or track that, or raise snapshots.max_untracked_mb." : "";
+        ChangeText.notCovered(news).forEach(text -> session.addNotice(text + remedy));
     }
 
     /** For reading. */
@@ -110,15 +142,15 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     /** Undoes or redoes, and notes that in the conversation if it was done. */
-    public RestoreResult rewind(RewindRequest request) {
+    public RestoreResult restore(RestoreRequest request) {
         Activity activity = session.state().activity();
         if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
             throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
         }
-        RestoreResult restored = request.on(ledger, session::turnNumber);
+        RestoreResult restored = Ledgers.restore(ledger, request, session::turnNumber);
         if (restored.status() == RestoreResult.RestoreStatus.DONE) {
             latest = null;
-            session.addNotice(request.outcome(restored));
+            session.addNotice(RestoreText.outcome(request, restored));
         }
         return restored;
     }
@@ -126,28 +158,16 @@ public final class Checkpoints implements Hook, AutoCloseable {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
+        tools.expectTurn();
         List<UnreportedRevert> unreported =
-                !tellsAgent || failed == turn || UserContent.isCommand(prompt) ? List.of() : unreported();
+                !tellsAgent || failed == turn || UserContent.isCommand(prompt) ? List.of() : ledger.unreportedReverts();
         noted = !unreported.isEmpty();
         if (!noted) {
             return prompt;
         }
         List<Content> content = new ArrayList<>(prompt.content());
-        content.add(new Content.Text(RevertNote.of(paths(unreported, true), paths(unreported, false))));
+        content.add(new Content.Text(RevertNote.of(unreported, turn)));
         return new Prompt(content);
-    }
-
-    /** The agent of a fork remembers the original's work, and has to hear what became of it. */
-    private List<UnreportedRevert> unreported() {
-        return ledger.hasTurns() ? ledger.unreportedReverts() : ledgers.unreportedReverts(journal.origin(), workspace);
-    }
-
-    private static List<String> paths(List<UnreportedRevert> unreported, boolean reverted) {
-        return unreported.stream()
-                .filter(each -> each.reverted() == reverted)
-                .flatMap(each -> each.paths().stream())
-                .distinct()
-                .toList();
     }
 
     private void expect(int turn) {
@@ -158,6 +178,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         try {
             ledger.expectTurn((done, total) -> underway = new RunningSnapshot(start, done, total));
             expected = turn;
+            nameLeftOut();
         } catch (ChangesException e) {
             fail(turn, e);
         } finally {
@@ -181,11 +202,14 @@ public final class Checkpoints implements Hook, AutoCloseable {
             }
         } catch (ChangesException e) {
             fail(turn, e);
+        } finally {
+            tools.turnBegan(reportsNoTools);
         }
     }
 
     @Override
     public void afterPrompt(Session session, int turn, TurnResult result) {
+        tools.turnEnded();
         if (!begun) {
             return;
         }
@@ -204,16 +228,13 @@ public final class Checkpoints implements Hook, AutoCloseable {
         } finally {
             underway = null;
         }
-        if (!offered) {
-            offered = true;
-            ledgers.offerAsSeed(journal.id(), workspace);
-        }
     }
 
     private void tell(Changes changes) {
         if (!changes.files().isEmpty()) {
             session.addNotice(ChangeText.line(changes));
         }
+        ChangeText.others(changes).forEach(session::addNotice);
         if (!changes.files().isEmpty() || !changes.uncovered().isEmpty()) {
             ChangeText.caveats(changes).forEach(session::addNotice);
         }
@@ -223,7 +244,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private void fail(int turn, ChangesException failure) {
         failed = turn;
         if (!Thread.currentThread().isInterrupted()) {
-            ledgers.workbench().warn("This turn may have no diff and no undo. " + failure.getMessage() + ".");
+            workbench.warn("This turn may have no diff and no undo. " + failure.getMessage() + ".");
         }
     }
 

@@ -1,24 +1,25 @@
 package dev.reins.sessions.undo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.reins.agents.machine.CacheFiles;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.LedgerOptions;
+import dev.reins.changes.RecordedTurn;
+import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
-import dev.reins.changes.UnreportedRevert;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Subprocess;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.history.History;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.ProcessEnvironment;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.reins.store.settings.SnapshotSettings;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,8 @@ public record Ledgers(Workbench workbench) {
     /** Why no snapshots are taken in a workspace, and how to have them; null if they are. */
     public @Nullable String whyOff(Path workspace) {
         return switch (workbench.settings().snapshots().mode()) {
-            case ALWAYS -> null;
+            case ALWAYS ->
+                Ledger.inRepository(workspace) || hasGit() ? null : "They need git, which is not on the PATH.";
             case OFF -> "Snapshots are turned off in the settings.";
             case GIT ->
                 Ledger.inRepository(workspace)
@@ -38,9 +40,13 @@ public record Ledgers(Workbench workbench) {
         };
     }
 
+    private boolean hasGit() {
+        return Subprocess.findProgram("git", workbench.environment().env().getOrDefault("PATH", "")) != null;
+    }
+
     /** A saved session's snapshots, to read. A turn that a crash left open is closed first. */
     public Ledger read(SavedSession session) {
-        Ledger ledger = open(session);
+        Ledger ledger = open(session.id(), Path.of(session.header().cwd()), List.of());
         if (ledger.openTurn().isPresent()) {
             try {
                 workbench.history().unlessOpen(session, () -> {
@@ -50,6 +56,10 @@ public record Ledgers(Workbench workbench) {
             } catch (ChangesException e) {
                 workbench.warn(String.valueOf(e.getMessage()));
             }
+        }
+        if (ledger.damagedLines() > 0) {
+            workbench.warn("The snapshots of the session " + session.shortId() + " have "
+                    + Words.count(ledger.damagedLines(), "damaged line") + ", so a turn or an undo may be missing.");
         }
         return ledger;
     }
@@ -61,26 +71,29 @@ public record Ledgers(Workbench workbench) {
             String why = ledger.openTurn().isPresent()
                     ? "Its first turn has not ended."
                     : whyOff(Path.of(session.header().cwd()));
-            throw new AcpException("The session " + session.shortId() + " has no snapshots. "
-                    + (why != null ? why : "They are taken at each turn, and need git on the PATH."));
+            String usual = workbench.settings().storage().maxBytes() == null
+                    ? "They are taken at each turn, and need git on the PATH."
+                    : "They may have been dropped to stay within storage.max_size_gb.";
+            throw new AcpException(
+                    "The session " + session.shortId() + " has no snapshots. " + (why != null ? why : usual));
         }
         return ledger;
     }
 
     /** Undoes or redoes in a saved session. It fails if the session is open. */
-    public RestoreResult rewind(SavedSession session, RewindRequest request) {
-        return rewind(session, Path.of(session.header().cwd()), request);
+    public RestoreResult restore(SavedSession session, RestoreRequest request) {
+        return restore(session, Path.of(session.header().cwd()), request);
     }
 
     /** The same, for a workspace that may have moved. */
-    public RestoreResult rewind(SavedSession session, Path workspace, RewindRequest request) {
-        SnapshotPaths.requireStillThere(workspace);
+    public RestoreResult restore(SavedSession session, Path workspace, RestoreRequest request) {
         History history = workbench.history();
         IntSupplier latestTurn = () -> {
             RestoredSession past = history.readQuietly(session.id());
             return past == null ? 0 : past.playback().turnNumber();
         };
-        RestoreResult result = history.unlessOpen(session, () -> request.on(open(session.id(), workspace), latestTurn));
+        Ledger ledger = open(session.id(), workspace, List.of());
+        RestoreResult result = history.unlessOpen(session, () -> restore(ledger, request, latestTurn));
         if (result == null) {
             throw new AcpException("The session " + session.shortId()
                     + " is open in another Reins. Use /undo and /redo there, or wait until it has ended.");
@@ -88,67 +101,59 @@ public record Ledgers(Workbench workbench) {
         return result;
     }
 
+    /** {@code latestTurn} gives the number of the session's latest turn, whether or not that has snapshots. */
+    static RestoreResult restore(Ledger ledger, RestoreRequest request, IntSupplier latestTurn) {
+        if (request.isUndo() && request.turn() == null && request.paths().isEmpty()) {
+            requireNoTurnSkipped(ledger, latestTurn.getAsInt());
+        }
+        return ledger.restore(request);
+    }
+
+    /** Whoever undoes "the last turn" must not get an earlier one because the last has no snapshots. */
+    private static void requireNoTurnSkipped(Ledger ledger, int latestTurn) {
+        ledger.recover();
+        int expected = latestTurn;
+        int skipped = 0;
+        for (RecordedTurn each : ledger.turns().reversed()) {
+            skipped = skipped == 0 && each.number() < expected ? expected : skipped;
+            expected = each.number() - 1;
+            if (each.undoable() > 0) {
+                if (skipped == 0) {
+                    return;
+                }
+                String advice = "To undo turn " + each.number() + " all the same, give its number";
+                throw new ChangesException(
+                        "Turn " + skipped + " has no snapshots, so nothing was undone. " + advice, null);
+            }
+        }
+    }
+
     /** The session that another is a copy of; null if there is none, or it was deleted. */
     public @Nullable SavedSession original(JournalHeader.@Nullable Origin origin) {
         return origin == null ? null : workbench.history().describe(origin.session());
     }
 
-    /** The reverts in this workspace that the original's agent was not told of. */
-    List<UnreportedRevert> unreportedReverts(JournalHeader.@Nullable Origin origin, Path workspace) {
-        SavedSession original = original(origin);
-        try {
-            return original != null && SavedSession.in(workspace).test(original)
-                    ? open(original).unreportedReverts()
-                    : List.of();
-        } catch (ChangesException damaged) {
-            return List.of();
-        }
-    }
-
-    private Ledger open(SavedSession session) {
-        return open(session.id(), Path.of(session.header().cwd()));
-    }
-
-    Ledger open(String sessionId, Path workspace) {
+    Ledger open(String sessionId, Path workspace, List<Path> directories) {
         ProcessEnvironment environment = workbench.environment();
-        List<Path> ours = environment.ownPaths();
-        long maxFileBytes = workbench.settings().snapshots().maxFileBytes();
-        var options = new Ledger.LedgerOptions(maxFileBytes, ours, markers(), environment.env(), environment.clock());
-        return Ledger.open(workbench.history().snapshots(sessionId), workspace, options, seed(workspace));
+        SnapshotSettings settings = workbench.settings().snapshots();
+        Map<String, String> env = new HashMap<>(environment.env());
+        env.putIfAbsent("HOME", environment.userHome().toString());
+        var options = new LedgerOptions(
+                LedgerOptions.Purpose.UNDO,
+                directories,
+                settings.maxFileBytes(),
+                settings.maxUntrackedBytes(),
+                environment.ownPaths(),
+                workbench.history().sharedSnapshots(),
+                env,
+                environment.clock());
+        return Ledger.open(workbench.history().snapshots(sessionId), workspace, options);
     }
 
-    private Path markers() {
-        Path folder = workbench.folders().cache().resolve("turns");
-        try {
-            CacheFiles.createFolder(folder);
-        } catch (IOException ignored) {
-            // A ledger that needs the folder says why it cannot be made.
-        }
-        return folder;
-    }
-
-    private @Nullable Path seed(Path workspace) {
-        try {
-            String id = Files.readString(pointer(workspace));
-            return id.matches("\\p{XDigit}+") ? workbench.history().snapshots(id) : null;
-        } catch (IOException noneYet) {
-            return null;
-        }
-    }
-
-    /** Lets the next session in the workspace start from this one's first snapshot. */
-    void offerAsSeed(String sessionId, Path workspace) {
-        try {
-            CacheFiles.createFolder(workbench.folders().cache().resolve("seeds"));
-            PrivateFiles.replace(pointer(workspace), sessionId.getBytes(UTF_8), false);
-        } catch (IOException ignored) {
-            // That session's first snapshot only takes longer.
-        }
-    }
-
-    /** Two workspaces may get the same name, since a ledger passes over the seed of another. */
-    private Path pointer(Path workspace) {
-        Path seeds = workbench.folders().cache().resolve("seeds");
-        return seeds.resolve(Integer.toHexString(workspace.toString().hashCode()));
+    /** For snapshots in which every change is wanted, such as those of a batch's job. */
+    public LedgerOptions patchOptions() {
+        ProcessEnvironment environment = workbench.environment();
+        return LedgerOptions.forPatch(
+                environment.ownPaths(), workbench.history().sharedSnapshots(), environment.env(), environment.clock());
     }
 }

@@ -1,7 +1,10 @@
 package dev.reins.sessions.undo;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.changes.FileChange;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.store.home.ProjectRoot;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,20 +26,25 @@ public final class SnapshotPaths {
 
     /**
      * Typed paths as the snapshots have them; none if one is the whole workspace. A relative one starts at {@code here} if
-     * that is in the workspace, and otherwise at the workspace.
+     * that is in the workspace or its repository, and otherwise at the workspace.
      */
-    public static List<String> in(Path workspace, Path here, List<String> typed) {
-        Path top = PrivateFiles.realPath(workspace);
+    public static List<String> in(Path workspace, Path here, Path userHome, List<String> typed) {
+        Path real = PrivateFiles.realPath(workspace);
+        Path top = requireNonNullElse(ProjectRoot.workTree(real, userHome), real);
         Path from = PrivateFiles.realPath(here);
-        Path start = from.startsWith(top) ? from : top;
+        Path start = from.startsWith(top) ? from : real;
         List<String> paths = new ArrayList<>();
         for (String each : typed) {
-            Path path = start.resolve(each).normalize();
-            Path root = path.startsWith(top) ? top : workspace;
-            if (each.isEmpty() || !path.startsWith(root)) {
-                throw new UsageException("\"" + each + "\" is not in the session's workspace, " + workspace + ".");
+            if (each.isEmpty()) {
+                throw new UsageException("A path cannot be empty.");
             }
-            paths.add(root.relativize(path).toString());
+            Path path = (each.startsWith("~/") ? userHome.resolve(each.substring(2)) : start.resolve(each)).normalize();
+            // The last name may be that of a link which the turn changed.
+            Path parent = path.getParent();
+            Path place = parent != null && !path.equals(workspace)
+                    ? PrivateFiles.realPath(parent).resolve(path.getFileName())
+                    : PrivateFiles.realPath(path);
+            paths.add(place.equals(top) ? "" : (place.startsWith(top) ? real.relativize(place) : place).toString());
         }
         return paths.contains("") ? List.of() : paths;
     }

@@ -3,37 +3,52 @@ package dev.reins.store.history;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.system.PrivateFiles;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** Counts the bytes that sessions take on disk. Their snapshots share files through hard links, and such a file counts once. */
 final class DiskUse {
-    private final Map<String, Map<Object, Long>> sessions = new HashMap<>();
-    private final Map<Object, Integer> holders = new HashMap<>();
+    /** The sizes of one session's files. */
+    record SessionFiles(long conversation, Map<Object, Long> snapshots) {
+        static SessionFiles of(SessionFolder session) {
+            Map<Object, Long> snapshots = new HashMap<>();
+            long[] rest = {0};
+            PrivateFiles.forEachFile(session.path(), (file, stat) -> {
+                if (file.startsWith(session.snapshots())) {
+                    snapshots.put(requireNonNullElse(stat.fileKey(), file), stat.size());
+                } else {
+                    rest[0] += stat.size();
+                }
+            });
+            return new SessionFiles(rest[0], snapshots);
+        }
+    }
 
-    /** Counts all that is in a session's folder, once, and gives the bytes that this adds. */
-    long add(SessionFolder session) {
-        if (sessions.containsKey(session.id())) {
-            return 0;
-        }
-        Map<Object, Long> files = new HashMap<>();
-        PrivateFiles.forEachFile(
-                session.path(), (file, stat) -> files.put(requireNonNullElse(stat.fileKey(), file), stat.size()));
-        sessions.put(session.id(), files);
-        long added = 0;
-        for (Map.Entry<Object, Long> file : files.entrySet()) {
-            added += holders.merge(file.getKey(), 1, Integer::sum) == 1 ? file.getValue() : 0;
-        }
+    private final Set<Object> counted = new HashSet<>();
+
+    /** The bytes of a session's snapshots that have not been counted. */
+    long uncounted(SessionFiles session) {
+        return session.snapshots.entrySet().stream()
+                .filter(file -> !counted.contains(file.getKey()))
+                .mapToLong(Map.Entry::getValue)
+                .sum();
+    }
+
+    /** Counts a session's snapshots, and gives the bytes that this adds. */
+    long addSnapshots(SessionFiles session) {
+        long added = uncounted(session);
+        counted.addAll(session.snapshots.keySet());
         return added;
     }
 
-    /** Gives the bytes that no other counted session holds on to. */
-    long remove(SessionFolder session) {
-        long freed = 0;
-        Map<Object, Long> files = sessions.getOrDefault(session.id(), Map.of());
-        for (Map.Entry<Object, Long> file : files.entrySet()) {
-            freed += holders.merge(file.getKey(), -1, Integer::sum) == 0 ? file.getValue() : 0;
-        }
-        return freed;
+    /** The bytes of these sessions together. */
+    static long of(Collection<SessionFiles> sessions) {
+        DiskUse use = new DiskUse();
+        return sessions.stream()
+                .mapToLong(each -> each.conversation + use.addSnapshots(each))
+                .sum();
     }
 }

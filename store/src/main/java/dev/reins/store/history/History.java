@@ -1,6 +1,7 @@
 package dev.reins.store.history;
 
 import dev.reins.changes.Ledger;
+import dev.reins.changes.PackPool;
 import dev.reins.client.Playback;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -38,7 +39,7 @@ public final class History {
     public History(ProcessEnvironment environment) {
         this.sessions = environment.folders().data().resolve("sessions").toFile();
         this.environment = environment;
-        this.trash = new Trash(sessions, environment.clock());
+        this.trash = new Trash(sessions, sharedSnapshots(), environment.clock());
     }
 
     /** Every session, the latest first. One that cannot be read is left out with a warning. */
@@ -245,6 +246,7 @@ public final class History {
                 return session;
             }
         });
+        PackPool.removeUnused(sharedSnapshots());
     }
 
     /** The trash, from which a deleted session can be restored. */
@@ -267,6 +269,11 @@ public final class History {
         return folder(id).snapshots();
     }
 
+    /** The folder through which the snapshots of all sessions share their content. */
+    public Path sharedSnapshots() {
+        return environment.folders().data().resolve("snapshots");
+    }
+
     /** Does work under a session's lock; null, with nothing done, if the session is open. */
     public <T> @Nullable T unlessOpen(SavedSession session, Supplier<T> work) {
         return attempt("locked", session.id(), () -> {
@@ -281,7 +288,11 @@ public final class History {
         if (!dryRun) {
             trash.eraseExpired();
         }
-        return new Pruner(this, environment, dryRun).prune(limits);
+        PruneResult result = new Pruner(this, environment, dryRun).prune(limits);
+        if (!dryRun) {
+            PackPool.removeUnused(sharedSnapshots());
+        }
+        return result;
     }
 
     SessionFolder folder(String id) {

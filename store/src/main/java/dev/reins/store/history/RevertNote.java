@@ -1,9 +1,10 @@
 package dev.reins.store.history;
 
+import dev.reins.changes.UnreportedRevert;
 import dev.reins.client.json.Json;
 import java.util.List;
 
-/** Builds the note, at the end of an agent's next prompt, that lists the files whose changes the user has reverted. */
+/** Builds the note, at the end of an agent's next prompt, that lists the turns and files whose changes the user has reverted. */
 public final class RevertNote {
     private static final int MAX_PATHS = 100;
     private static final String OPEN = "\n\n<reverted_files>\n";
@@ -11,18 +12,26 @@ public final class RevertNote {
 
     private RevertNote() {}
 
-    /** {@code restored} are files whose revert the agent was told of, and which have been put back since. */
-    public static String of(List<String> reverted, List<String> restored) {
-        return OPEN
-                + part("The user has reverted your work on these files. Do not repeat it unless told to:", reverted)
-                + part("The user has restored your work on these files, which had been reverted:", restored)
-                + "Look at them again before you rely on their content.\n"
+    /** The note for the prompt that begins this turn. An agent does not know the turns' numbers, so it is told how long ago each was */
+    public static String of(List<UnreportedRevert> reverts, int turn) {
+        StringBuilder note = new StringBuilder(OPEN);
+        for (UnreportedRevert each : reverts) {
+            int ago = turn - each.turn();
+            String which = "turn " + each.turn() + " (" + (ago == 1 ? "your previous turn" : ago + " turns ago") + ")";
+            String lead = each.reverted()
+                    ? "The user has reverted what you did to these files in " + which
+                            + ". Do not repeat it unless told to:"
+                    : "The user has restored what you did to these files in " + which + ", which had been reverted:";
+            note.append(part(lead, each.paths()));
+        }
+        return note
+                + "What you did in other turns is not affected. Look at the files again before you rely on their content.\n"
                 + CLOSE;
     }
 
     /** A name is quoted as in JSON, so that none can pass for a line of the note or close it. */
     private static String part(String lead, List<String> paths) {
-        StringBuilder text = new StringBuilder(paths.isEmpty() ? "" : lead + "\n");
+        StringBuilder text = new StringBuilder(lead + "\n");
         for (String path : paths.subList(0, Math.min(MAX_PATHS, paths.size()))) {
             String quoted = Json.of(path).toString().replace("</", "<\\/");
             text.append("- ").append(quoted).append('\n');

@@ -133,6 +133,12 @@ record SessionFolder(String id, File folder) {
         }
     }
 
+    /** The record goes first, so that whatever an interruption leaves promises no undo. */
+    void deleteSnapshots() throws IOException {
+        Files.deleteIfExists(snapshots().resolve("steps.jsonl"));
+        PrivateFiles.deleteTree(snapshots());
+    }
+
     /** The journal goes first, so that whatever an interruption leaves is no session. */
     void delete() throws IOException {
         Files.deleteIfExists(journal().toPath());

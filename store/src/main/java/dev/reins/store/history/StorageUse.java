@@ -10,11 +10,10 @@ import java.util.List;
 public record StorageUse(int sessions, int pinned, long bytes, long journals) {
     public static StorageUse of(History history) {
         List<SavedSession> all = history.list();
-        DiskUse use = new DiskUse();
         int pinned = (int) all.stream().filter(SavedSession::pinned).count();
-        long bytes = all.stream()
-                .mapToLong(each -> use.add(history.folder(each.id())))
-                .sum();
+        long bytes = DiskUse.of(all.stream()
+                .map(each -> DiskUse.SessionFiles.of(history.folder(each.id())))
+                .toList());
         long journals = all.stream().mapToLong(SavedSession::bytes).sum();
         return new StorageUse(all.size(), pinned, bytes, journals);
     }

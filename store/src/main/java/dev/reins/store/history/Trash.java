@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.changes.PackPool;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.input.UsageException;
@@ -9,6 +10,7 @@ import java.io.File;
 import java.io.FileFilter;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -27,10 +29,12 @@ public final class Trash {
     /** Inside the sessions' folder, so that a move is one rename. It has no journal, and so is no session. */
     private final File folder;
 
+    private final Path sharedSnapshots;
     private final Clock clock;
     private final Set<String> own = new HashSet<>();
 
-    Trash(File sessions, Clock clock) {
+    Trash(File sessions, Path sharedSnapshots, Clock clock) {
+        this.sharedSnapshots = sharedSnapshots;
         this.sessions = sessions;
         this.folder = new File(sessions, ".deleted");
         this.clock = clock;
@@ -103,6 +107,7 @@ public final class Trash {
         own.remove(id);
         try {
             new SessionFolder(folder, id).delete();
+            PackPool.removeUnused(sharedSnapshots);
         } catch (IOException ignored) {
             // Another Reins has erased it, or the next try will.
         }

@@ -1,20 +1,21 @@
 package dev.reins.terminal.commands;
 
-import static dev.reins.sessions.undo.RewindRequest.Direction.REDO;
-import static dev.reins.sessions.undo.RewindRequest.Direction.UNDO;
+import static dev.reins.changes.RestoreRequest.Direction.REDO;
+import static dev.reins.changes.RestoreRequest.Direction.UNDO;
 import static dev.reins.terminal.chat.LocalCommand.command;
 
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.RestoreRequest;
+import dev.reins.changes.RestoreRequest.Direction;
 import dev.reins.changes.RestoreResult;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.sessions.undo.DiffExcerpt;
-import dev.reins.sessions.undo.RewindRequest;
-import dev.reins.sessions.undo.RewindRequest.Direction;
+import dev.reins.sessions.undo.RestoreText;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -52,7 +53,7 @@ public record ChangeCommands(Chat chat) {
         Tab tab = chat.tab();
         Ledger ledger = tab.session().snapshots();
         chat.job(() -> find(ledger, typed), changes -> {
-            if (changes.files().isEmpty()) {
+            if (changes.files().isEmpty() && changes.others().isEmpty()) {
                 chat.note(tab, tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
                 ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.NoteTone.WARNING, caveat));
             } else if (chat.isPlain()) {
@@ -76,7 +77,8 @@ public record ChangeCommands(Chat chat) {
                 return ledger.changes(turn.number());
             }
         }
-        return ledger.changes();
+        boolean othersLast = ledger.hasTurns() && ledger.turns().getLast().others() > 0;
+        return othersLast ? ledger.changes(ledger.turns().getLast().number()) : ledger.changes();
     }
 
     private void review(Tab tab, Changes changes, boolean whole) {
@@ -84,13 +86,13 @@ public record ChangeCommands(Chat chat) {
         chat.open(new ChangesDialog(
                 whole ? "The whole session" : "Turn " + turn,
                 changes,
-                (file, then) -> chat.job(() -> DiffExcerpt.of(changes.only(List.of(file))), then),
+                (file, then) -> chat.job(() -> DiffExcerpt.of(changes, file), then),
                 whole ? null : (file, then) -> toggleRevert(tab, turn, file, then)));
     }
 
     private void toggleRevert(Tab tab, int turn, FileChange file, Consumer<Changes> then) {
         Ledger ledger = tab.session().snapshots();
-        var request = new RewindRequest(file.reverted() ? REDO : UNDO, turn, List.of(file.path()), false);
+        var request = RestoreRequest.of(file.reverted() ? REDO : UNDO).ofTurn(turn, List.of(file.path()));
         perform(tab, request, () -> chat.job(() -> ledger.changes(turn), then));
     }
 
@@ -100,9 +102,16 @@ public record ChangeCommands(Chat chat) {
         boolean number = typed.matches(NUMBER);
         List<String> paths = number || typed.isEmpty()
                 ? List.of()
-                : SnapshotPaths.in(tab.workspace(), tab.workspace(), List.of(unquoted(typed)));
+                : SnapshotPaths.in(
+                        tab.workspace(),
+                        tab.workspace(),
+                        chat.workbench().environment().userHome(),
+                        List.of(unquoted(typed)));
         boolean force = !typed.equals(line.strip());
-        perform(tab, new RewindRequest(direction, number ? Integer.valueOf(typed) : null, paths, force), () -> {});
+        perform(
+                tab,
+                new RestoreRequest(direction, number ? Integer.valueOf(typed) : null, paths, force, true),
+                () -> {});
     }
 
     /** A path as it is typed in quotes, or completed as a mention. */
@@ -114,19 +123,32 @@ public record ChangeCommands(Chat chat) {
     }
 
     /** An undo or redo that succeeds is reported by the transcript. */
-    private void perform(Tab tab, RewindRequest request, Runnable then) {
+    private void perform(Tab tab, RestoreRequest request, Runnable then) {
         SessionController session = tab.session();
-        chat.job(() -> session.rewind(request), restored -> {
-            String outcome = request.outcome(restored);
+        chat.job(() -> session.restore(request), restored -> {
+            String outcome = RestoreText.outcome(request, restored);
             if (restored.status() == RestoreResult.RestoreStatus.CONFLICTS) {
                 List<Line> body = List.of(Line.of(outcome));
-                chat.confirm("Overwrite later changes?", body, "Overwrite", () -> perform(tab, request.forced(), then));
+                chat.confirm(
+                        "Overwrite later changes?",
+                        body,
+                        "Overwrite",
+                        () -> perform(tab, request.confirmed(restored), then));
+                return;
+            } else if (restored.status() == RestoreResult.RestoreStatus.UNCONFIRMED) {
+                List<Line> body = new ArrayList<>(List.of(Line.of(outcome, Style.MUTED)));
+                RestoreText.listing(restored).forEach(file -> body.add(Line.of(file)));
+                chat.confirm(
+                        RestoreText.question(restored),
+                        body,
+                        "Revert",
+                        () -> perform(tab, request.confirmed(restored), then));
                 return;
             } else if (restored.status() == RestoreResult.RestoreStatus.NOTHING) {
                 chat.note(tab, outcome);
             }
             if (request.paths().isEmpty()) {
-                ChangeText.notCovered(restored.uncovered()).forEach(text -> chat.say(tab, Chat.NoteTone.WARNING, text));
+                RestoreText.caveats(restored).forEach(text -> chat.say(tab, Chat.NoteTone.WARNING, text));
             }
             chat.draft().filesChanged();
             then.run();
@@ -135,13 +157,15 @@ public record ChangeCommands(Chat chat) {
 
     private void activity() {
         SessionController session = chat.tab().session();
-        chat.job(() -> ActivityLines.of(Audit.of(chat.workbench(), session.saved()), ZoneId.systemDefault()), rows -> {
-            if (rows.isEmpty()) {
-                chat.note("Nothing has happened in this session.");
-            } else {
-                chat.open(new Pager("Activity", width -> lines(rows, width), true));
-            }
-        });
+        chat.job(
+                () -> ActivityLines.of(Audit.of(chat.workbench(), session.saved(), null), ZoneId.systemDefault()),
+                rows -> {
+                    if (rows.isEmpty()) {
+                        chat.note("Nothing has happened in this session.");
+                    } else {
+                        chat.open(new Pager("Activity", width -> lines(rows, width), true));
+                    }
+                });
     }
 
     private static List<Line> lines(List<ActivityLines.ActivityLine> rows, int width) {

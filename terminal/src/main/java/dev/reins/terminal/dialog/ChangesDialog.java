@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A dialog with the changed files above the diff of the selected one, and keys to revert it and to keep it. */
@@ -50,23 +51,35 @@ public final class ChangesDialog extends Dialog {
 
     private void update(Changes now) {
         changes = now;
-        now.files().forEach(file -> files.put(file.path(), file));
-        menu.show(now.files().stream().map(ChangesDialog::item).toList());
+        List<FileChange> all =
+                Stream.concat(now.files().stream(), now.others().stream()).toList();
+        all.forEach(file -> files.put(key(file), file));
+        menu.show(all.stream().map(ChangesDialog::item).toList());
         loadSelected();
     }
 
+    /** A file that the agent and somebody else both changed is listed twice. */
+    private static String key(FileChange file) {
+        return (file.author().isAgent() ? "agent " : "other ") + file.path();
+    }
+
     private static MenuItem<String> item(FileChange file) {
-        return new MenuItem<>(
-                file.path(), (file.reverted() ? "↶ " : "") + ChangeText.name(file.path()), ChangeText.describe(file));
+        String mark = file.reverted() ? "↶ " : file.author().isAgent() ? "" : "≠ ";
+        return new MenuItem<>(key(file), mark + ChangeText.name(file.path()), ChangeText.describe(file));
+    }
+
+    /** Of a file that both changed, only the agent's part can be reverted. */
+    private boolean canToggle(@Nullable FileChange file) {
+        return file != null && (file.author().isAgent() || !files.containsKey("agent " + file.path()));
     }
 
     private void loadSelected() {
         FileChange file = files.get(menu.selected());
-        if (file != null && !file.path().equals(shown)) {
-            shown = file.path();
+        if (file != null && !key(file).equals(shown)) {
+            shown = key(file);
             diff = new ScrollPane(_ -> List.of());
             load.accept(file, text -> {
-                if (file.path().equals(shown)) {
+                if (key(file).equals(shown)) {
                     diff = new ScrollPane(width -> DiffLines.hunks(text, width));
                 }
             });
@@ -74,7 +87,9 @@ public final class ChangesDialog extends Dialog {
     }
 
     private Line heading() {
-        return Line.of(title, Style.STRONG).plus(" · " + ChangeText.size(changes), Style.MUTED);
+        String others =
+                changes.others().isEmpty() ? "" : " · " + changes.others().size() + " not the agent's (≠)";
+        return Line.of(title, Style.STRONG).plus(" · " + ChangeText.size(changes) + others, Style.MUTED);
     }
 
     @Override
@@ -89,7 +104,9 @@ public final class ChangesDialog extends Dialog {
         rows.addAll(diff.rows(width, Math.max(0, height - rows.size() - gap.size() - 1)));
         rows.addAll(gap);
         FileChange file = files.get(menu.selected());
-        String key = toggleRevert == null || file == null ? "" : file.reverted() ? "K keep after all" : "R revert";
+        String key = toggleRevert == null || file == null || !canToggle(file)
+                ? ""
+                : file.reverted() ? "K keep after all" : "R revert";
         rows.add(DialogLayout.hints(List.of(key, files.size() > 1 ? "↑↓ file" : "", "Esc back"), width));
         return View.of(rows).clipped(width, height);
     }
@@ -103,7 +120,10 @@ public final class ChangesDialog extends Dialog {
         } else if (input.is("up", "down")) {
             menu.press(input);
             loadSelected();
-        } else if (toggleRevert != null && file != null && typed.equalsIgnoreCase(file.reverted() ? "k" : "r")) {
+        } else if (toggleRevert != null
+                && file != null
+                && canToggle(file)
+                && typed.equalsIgnoreCase(file.reverted() ? "k" : "r")) {
             toggleRevert.accept(file, this::update);
         } else {
             diff.press(input);
@@ -115,7 +135,7 @@ public final class ChangesDialog extends Dialog {
     public List<Line> ask() {
         finish();
         List<Line> lines = new ArrayList<>(List.of(heading()));
-        changes.files()
+        Stream.concat(changes.files().stream(), changes.others().stream())
                 .forEach(file -> lines.add(Line.of(ChangeText.name(file.path()) + ": " + ChangeText.describe(file))));
         ChangeText.caveats(changes).forEach(caveat -> lines.add(Line.of(caveat)));
         lines.add(Line.of("/undo PATH reverts one file, and /redo PATH keeps it after all."));

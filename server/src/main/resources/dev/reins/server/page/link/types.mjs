@@ -9,9 +9,9 @@
  *   'archive': {args: {session: string, on: boolean}, result: {}},
  *   'attach': {args: {session: string, name: string, data: string}, result: {id: string}},
  *   'briefing': {args: {session: string, agent?: string | null, context?: boolean}, result: {briefed: boolean, text: string}},
- *   'changes': {args: {session: string, turn?: number | null}, result: {turns: number[], turn: number, size: string, more: number, files: ChangedFile[], caveats: string[],
- *     off?: string}},
- *   'changes.file': {args: {session: string, turn: number, path: string}, result: {files: DiffFile[]}},
+ *   'changes': {args: {session: string, turn?: number | null}, result: {turns: number[], turn: number, size: string, more: number, files: ChangedFile[], others: ChangedFile[],
+ *     caveats: string[], off?: string}},
+ *   'changes.file': {args: {session: string, turn: number, path: string, other?: boolean}, result: {files: DiffFile[]}},
  *   'close': {args: {session: string}, result: {}},
  *   'create': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean}, result: {session: string, note?: string}},
  *   'delete': {args: {session: string, stop?: boolean, onAgent?: boolean}, result: {}},
@@ -35,7 +35,8 @@
  *   'queue.restore': {args: {session: string, id: number}, result: {}},
  *   'queue.resume': {args: {session: string}, result: {}},
  *   'rename': {args: {session: string, title: string}, result: {}},
- *   'rewind': {args: {session: string, turn?: number | null, path?: string | null, redo?: boolean, force?: boolean}, result: {conflicts: boolean, text: string}},
+ *   'rewind': {args: {session: string, turn?: number | null, path?: string | null, redo?: boolean, force?: boolean, confirmed?: boolean},
+ *     result: {status: 'done' | 'nothing' | 'conflicts' | 'unconfirmed', turn: number, text: string, caveats: string[], question: string, listing: string[]}},
  *   'rule': {args: {session: string, question: string, rule: string, everywhere?: boolean}, result: {}},
  *   'search': {args: {text: string}, result: {hits: FoundSession[]}},
  *   'settings': {args: {}, result: {modes: ModeGrants[], hubMode?: string, offline: boolean} & Record<string, any>},
@@ -74,7 +75,8 @@
 /** @typedef {{kind: 'environment', id: string, name: string, description?: string, variables: AuthMethodVariable[], link?: string}} AuthMethodEnvironment */
 /** @typedef {{name: string, label: string, secret: boolean, optional: boolean}} AuthMethodVariable */
 /** @typedef {{files: number, added: number, removed: number}} ChangeCounts */
-/** @typedef {{path: string, kind: 'added' | 'modified' | 'deleted' | 'renamed' | 'mode' | 'type', words: string, added: number, removed: number, reverted: boolean}} ChangedFile */
+/** @typedef {{path: string, kind: 'added' | 'modified' | 'deleted' | 'renamed' | 'mode' | 'type', words: string, added: number, removed: number, reverted: boolean, note: string,
+ *     fixed: boolean}} ChangedFile */
 /** @typedef {{value: string, name: string, description?: string, group?: string}} Choice */
 /** @typedef {{used: number, size: number, cost?: number, currency?: string}} ContextUsage */
 /** @typedef {{window: RowWindow, entries: number, usage?: ContextUsage, plan?: PlanStep[], ending?: string, problem?: ProblemReport}} ConversationPane */

@@ -23,7 +23,7 @@ export function Changes({ session, stamp, busy }) {
   const [rewinds, setRewinds] = useState(0);
   const { result, error } = useCall('changes', { session, turn: chosen }, `${stamp} ${rewinds}`);
   if (!result) return html`<${Pending} error=${error} />`;
-  const { turns, turn, size, more, files, caveats, off } = result;
+  const { turns, turn, size, more, files, others, caveats, off } = result;
   const warnings = caveats.map((text) => html`<${Callout} tone="warning">${text}<//>`);
   if (!turns.length) {
     return html`${warnings}<${Empty} icon="changes" title=${off ? 'No snapshots are taken here' : 'No changes yet'}>
@@ -36,37 +36,47 @@ export function Changes({ session, stamp, busy }) {
     await rewind({ session, turn, ...request });
     setRewinds(rewinds + 1);
   };
-  const redo = files.every((file) => file.reverted);
+  const redo = files.some((file) => file.reverted) && files.every((file) => file.reverted || file.note);
   const items = () => [0, ...turns.toReversed()].map((each) => ({ label: nameOf(each), checked: each === turn, run: () => choose(each) }));
-  return html`<div class="toolbar">
-      <${Menu} small label="Changes of: ${nameOf(turn)}" items=${items}>${nameOf(turn)}<${Icon} name="down" /><//>
-      <span class="hint">${size}</span>
-      ${turn > 0 && html`<${Button} small icon=${redo ? 'redo' : 'undo'} inactive=${busy} onClick=${() => perform({ redo })}>${redo ? 'Redo turn' : 'Undo turn'}<//>`}
-    </div>
-    ${warnings}
-    ${files.map(
+  /**
+   * @param {ChangedFile[]} list
+   * @param {boolean} other
+   */
+  const rows = (list, other) =>
+    list.map(
       (file, i) =>
-        html`<${File} key="${turn} ${file.path}" session=${session} turn=${turn} file=${file} stamp=${turn ? '' : stamp} open=${i < OPEN_AT_FIRST}>
+        html`<${File} key="${turn} ${other} ${file.path}" args=${{ session, turn, path: file.path, other }} file=${file} stamp=${turn ? '' : stamp} open=${!other && i < OPEN_AT_FIRST}>
           ${turn > 0 &&
+          !file.fixed &&
           html`<${Button} small icon=${file.reverted ? 'redo' : 'undo'} label="${file.reverted ? 'Restore' : 'Revert'} ${file.path}" inactive=${busy}
             onClick=${() => perform({ path: file.path, redo: file.reverted })} />`}
         <//>`,
-    )}
-    ${more > 0 && html`<p class="hint">And ${counted(more, 'more file')}, which <code>reins diff</code> prints.</p>`}`;
+    );
+  return html`<div class="toolbar">
+      <${Menu} small label="Changes of: ${nameOf(turn)}" items=${items}>${nameOf(turn)}<${Icon} name="down" /><//>
+      <span class="hint">${size}</span>
+      ${turn > 0 && files.length > 0 && html`<${Button} small icon=${redo ? 'redo' : 'undo'} inactive=${busy} onClick=${() => perform({ redo })}>${redo ? 'Redo turn' : 'Undo turn'}<//>`}
+    </div>
+    ${warnings}
+    ${rows(files, false)}
+    ${more > 0 && html`<p class="hint">And ${counted(more, 'more file')}, which <code>reins diff</code> prints.</p>`}
+    ${others.length > 0 && html`<p class="hint">These changed meanwhile too. An undo of the turn leaves them.</p>`}
+    ${rows(others, true)}`;
 }
 
-/** @param {{session: string, turn: number, file: ChangedFile, stamp: string, open: boolean, children: unknown}} props */
-function File({ session, turn, file, stamp, open: atFirst, children }) {
+/** @param {{args: import('../link/call.mjs').Args<'changes.file'>, file: ChangedFile, stamp: string, open: boolean, children: unknown}} props */
+function File({ args, file, stamp, open: atFirst, children }) {
   const [open, setOpen] = useState(atFirst);
   return html`<div class="box" data-reverted=${file.reverted || undefined}>
     <div class="head">
       <button aria-expanded=${open} title=${file.words} onClick=${() => setOpen(!open)}>
         <${Icon} name=${open ? 'down' : 'right'} /><span class="head-title code">${file.path}</span> <${Counts} ...${file} />
         ${(file.reverted || file.kind !== 'modified') && html` <span class="badge">${file.reverted ? 'reverted' : file.kind}</span>`}
+        ${file.note && html` <span class="hint">${file.note}</span>`}
       </button>
       ${children}
     </div>
-    ${open && html`<${Diff} args=${{ session, turn, path: file.path }} stamp=${stamp} />`}
+    ${open && html`<${Diff} args=${args} stamp=${stamp} />`}
   </div>`;
 }
 

@@ -1,5 +1,6 @@
 // Undo and redo of a session's file changes, with the questions that come before them.
 
+import { html } from 'htm/preact';
 import { act } from '../link/call.mjs';
 import { confirm } from '../ui/dialogs.mjs';
 import { toast } from '../ui/toasts.mjs';
@@ -21,12 +22,20 @@ export const rewinding = (session, redo) => ({
 });
 
 /**
- * Takes changes back or puts them back. It asks before it overwrites later edits.
+ * Takes changes back or puts them back. It asks before it reverts what may not be the agent's, and before it overwrites later edits.
  * @param {Args<'rewind'>} request
  * @returns {Promise<void>}
  */
 export async function rewind(request) {
   const outcome = await act('rewind', request);
-  if (!outcome?.conflicts) return outcome && toast(outcome.text);
-  if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...request, force: true });
+  if (!outcome) return;
+  const seen = { ...request, turn: request.redo ? request.turn : outcome.turn, confirmed: true };
+  if (outcome.status === 'unconfirmed') {
+    const body = html`<p>${outcome.text}</p><p class="quoted code">${outcome.listing.join('\n')}</p>`;
+    if (await confirm({ title: outcome.question, body, action: 'Revert', danger: true })) await rewind(seen);
+  } else if (outcome.status === 'conflicts') {
+    if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...seen, force: true });
+  } else {
+    toast(outcome.caveats.length ? `${outcome.text.replace(/\.?$/, '.')} ${outcome.caveats.join(' ')}` : outcome.text);
+  }
 }

@@ -1,0 +1,212 @@
+package dev.reins.changes;
+
+import dev.reins.changes.FolderScan.FoundEntry;
+import dev.reins.client.system.LockFile;
+import dev.reins.client.system.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The snapshots of one covered folder. The first starts from the manifest that an earlier session left in the pool, and the
+ * start of a turn is saved as its differences from that. Guarded by the ledger's lock.
+ */
+final class FolderSnapshots {
+    /** The pool's manifest is replaced once a first snapshot has had to read more than this in spite of it. */
+    private static final int STALE_FILES = 200;
+
+    private static final long STALE_BYTES = 4 << 20;
+
+    final CoveredFolder folder;
+    final SnapshotStore store;
+    final LedgerOptions options;
+    final Set<String> excluded = new HashSet<>();
+    final PackPool pool;
+
+    private final Path baseFile;
+    private final Path startFile;
+    /** The packs that the latest snapshot may rely on. */
+    private final Set<String> packs = new HashSet<>();
+
+    private @Nullable SnapshotNode base;
+    /** During a turn, its start. */
+    private @Nullable SnapshotNode latest;
+    /** The latest look during a turn, whose files need not be read again. */
+    private @Nullable SnapshotNode interim;
+
+    private List<String> repositories = List.of();
+
+    FolderSnapshots(CoveredFolder folder, int number, SnapshotStore store, LedgerOptions options) {
+        this.folder = folder;
+        this.store = store;
+        this.options = options;
+        pool = new PackPool(options.sharedFolder(store), folder, store);
+        baseFile = store.scratch().resolve("base" + number);
+        startFile = store.scratch().resolve("turn/start" + number);
+        List<Path> ours = new ArrayList<>(options.excluded());
+        ours.add(store.folder());
+        ours.add(options.sharedFolder(store));
+        for (Path path : ours) {
+            Path real = PrivateFiles.realPath(path);
+            if (real.startsWith(folder.top())) {
+                excluded.add(RawPaths.raw(folder.top().relativize(real)));
+            }
+        }
+    }
+
+    /** A snapshot that has been walked, and whose files are still to be read. */
+    record Walk(FolderScan scan, SnapshotNode root, boolean first, boolean duringTurn) {
+        List<FoundEntry> unread() {
+            return scan.unread.stream().filter(file -> file.node().gap == null).toList();
+        }
+    }
+
+    Walk walk(UntrackedBudget budget, boolean duringTurn) throws IOException {
+        boolean first = latest == null;
+        if (first) {
+            latest = base = borrowBase();
+        } else if (!duringTurn) {
+            verifyPacks();
+        }
+        FolderScan scan = new FolderScan(this, budget, duringTurn);
+        return new Walk(scan, scan.walk(latest), first, duringTurn);
+    }
+
+    private @Nullable SnapshotNode borrowBase() throws IOException {
+        try {
+            FileTasks.link(baseFile, pool.manifest(folder.top()));
+        } catch (IOException noneOrOnAnotherDisk) {
+            return null;
+        }
+        SnapshotManifest manifest = SnapshotManifest.read(baseFile, folder.top(), null);
+        if (manifest == null) {
+            return null;
+        }
+        Set<String> lost = new HashSet<>();
+        for (String pack : manifest.packs()) {
+            (pool.borrow(pack) ? packs : lost).add(pack);
+        }
+        forgetContent(manifest.root(), lost);
+        return manifest.root();
+    }
+
+    private void verifyPacks() throws IOException {
+        Set<String> lost = new HashSet<>();
+        for (String pack : packs) {
+            if (!pool.holdsIntact(pack)) {
+                lost.add(pack);
+            }
+        }
+        packs.removeAll(lost);
+        forgetContent(Objects.requireNonNull(latest), lost);
+    }
+
+    /** Has the files read again whose packs are lost. No folder that holds one is then shared with the base. */
+    private static void forgetContent(SnapshotNode snapshot, Set<String> lost) {
+        if (!lost.isEmpty()) {
+            snapshot.forEach(node -> {
+                if (lost.contains(node.pack)) {
+                    node.blob = "";
+                    node.pack = "";
+                    node.recent = true;
+                }
+            });
+        }
+    }
+
+    /** Puts the content of every new or changed file into the store, and calls {@code afterEach} for each. */
+    void read(Walk walk, Runnable afterEach) throws IOException {
+        List<FoundEntry> unread = walk.unread();
+        boolean much = unread.size() > STALE_FILES
+                || unread.stream().mapToLong(file -> file.node().stat.size()).sum() > STALE_BYTES;
+        try (LockFile ignored = walk.first && much ? pool.lock() : null;
+                ContentWriter writer = new ContentWriter(store, pool)) {
+            IndexedFiles indexed = base == null && much ? indexedFiles() : null;
+            for (FoundEntry file : unread) {
+                FileTasks.checkInterrupt();
+                if (!reuse(file.node(), indexed)) {
+                    Path place = RawPaths.resolve(folder.top(), file.node().path);
+                    writer.read(file, place, walk.scan.began, options.maxFileBytes());
+                }
+                afterEach.run();
+            }
+            writer.commit();
+            if (walk.first && (base == null || much || base.listing != walk.root.listing)) {
+                FileTasks.replace(baseFile, SnapshotManifest.encode(folder.top(), null, walk.root));
+                pool.offerManifest(folder.top(), baseFile);
+                base = walk.root;
+            }
+        }
+        unread.forEach(file -> packs.add(file.node().pack));
+        packs.remove("");
+        if (walk.duringTurn) {
+            interim = walk.root;
+        } else {
+            latest = walk.root;
+            interim = null;
+            repositories = walk.scan.repositories;
+        }
+    }
+
+    private @Nullable IndexedFiles indexedFiles() throws IOException {
+        for (Path file : pool.manifests()) {
+            Path other = SnapshotManifest.folderOf(file);
+            SnapshotManifest manifest = other == null ? null : SnapshotManifest.read(file, other, null);
+            if (manifest != null && manifest.root().nearest(".git").path.equals(".git")) {
+                return IndexedFiles.read(folder.top(), manifest.root(), options.env());
+            }
+        }
+        return null;
+    }
+
+    /** Gives a file its content without reading it, if that is known. */
+    private boolean reuse(SnapshotNode node, @Nullable IndexedFiles indexed) throws IOException {
+        SnapshotNode known = interim == null ? null : interim.nearest(node.path);
+        if (known == null || known.recent || known.blob.isEmpty() || !known.stat.matches(node.stat)) {
+            known = indexed == null ? null : indexed.sameAs(node);
+            if (known == null || !pool.borrow(known.pack)) {
+                return false;
+            }
+        }
+        node.blob = known.blob;
+        node.pack = known.pack;
+        return true;
+    }
+
+    SnapshotNode latest() {
+        return Objects.requireNonNull(latest);
+    }
+
+    /** The repositories in the latest snapshot, by their raw paths. */
+    List<String> repositories() {
+        return repositories;
+    }
+
+    /** Saves the latest snapshot as the start of a turn, in case the process dies. */
+    void saveStart() throws IOException {
+        base = Files.exists(baseFile) ? base : null;
+        FileTasks.replace(startFile, SnapshotManifest.encode(folder.top(), base, latest()));
+    }
+
+    /** Reads the start of a turn that another process began, and tells whether it is whole. */
+    boolean loadStart() throws IOException {
+        SnapshotManifest first = SnapshotManifest.read(baseFile, folder.top(), null);
+        SnapshotManifest start = first == null && Files.exists(baseFile)
+                ? null
+                : SnapshotManifest.read(startFile, folder.top(), first == null ? null : first.root());
+        latest = start != null ? start.root() : FormatOneManifest.read(store.folder());
+        return latest != null;
+    }
+
+    /** The look that ended a turn is what the next snapshot starts from. */
+    void endTurn() {
+        latest = interim != null ? interim : latest;
+        interim = null;
+    }
+}

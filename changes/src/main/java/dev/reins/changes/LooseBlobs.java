@@ -1,0 +1,95 @@
+package dev.reins.changes;
+
+import dev.reins.client.system.PrivateFiles;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds contents that may never be needed, as plain files named by their ids, and merges versions. Putting a file here starts
+ * no process, so it can be done while the agent waits. One thread uses it at a time.
+ */
+final class LooseBlobs implements AutoCloseable {
+    private final Path folder;
+    private final SnapshotStore store;
+    private final Blobs blobs;
+
+    LooseBlobs(Path folder, SnapshotStore store) {
+        this.folder = folder;
+        this.store = store;
+        this.blobs = new Blobs(store);
+    }
+
+    /** Copies a file or a link. */
+    FileVersion add(Path file, FileStat stat) throws IOException {
+        Path copy = PrivateFiles.createFolders(folder).resolve("copy");
+        String blob = blobs.copyTo(file, stat, copy);
+        PrivateFiles.rename(copy, folder.resolve(blob));
+        return new FileVersion(stat.mode(), blob);
+    }
+
+    /** Null if the content is not here, and so in the store. */
+    @Nullable
+    Path file(FileVersion version) {
+        return version.hasContent() && Files.exists(folder.resolve(version.blob()))
+                ? folder.resolve(version.blob())
+                : null;
+    }
+
+    /**
+     * Our version with their changes to the base. Null if the two changed the same lines, unless theirs are to win there, and
+     * null for what is no text.
+     */
+    @Nullable
+    FileVersion merge(FileVersion base, FileVersion ours, FileVersion theirs, boolean theirsWin) throws IOException {
+        if (!base.isFile() || !ours.isFile() || !theirs.isFile()) {
+            return null;
+        }
+        int mode = theirs.mode() == base.mode() ? ours.mode() : theirs.mode();
+        if (theirs.blob().equals(base.blob()) || theirs.blob().equals(ours.blob())) {
+            return new FileVersion(mode, ours.blob());
+        } else if (ours.blob().equals(base.blob())) {
+            return new FileVersion(mode, theirs.blob());
+        }
+        List<String> command = new ArrayList<>(List.of("merge-file", "--quiet"));
+        command.addAll(theirsWin ? List.of("--theirs") : List.of());
+        Path result = write(ours, "ours");
+        command.addAll(List.of(
+                result.toString(),
+                write(base, "base").toString(),
+                write(theirs, "theirs").toString()));
+        return store.git().succeeds(command.toArray(String[]::new))
+                ? new FileVersion(mode, add(result, FileStat.require(result)).blob())
+                : null;
+    }
+
+    private Path write(FileVersion version, String name) throws IOException {
+        Path copy = PrivateFiles.createFolders(folder).resolve(name);
+        Path loose = file(version);
+        if (loose != null) {
+            return Files.copy(loose, copy, StandardCopyOption.REPLACE_EXISTING);
+        }
+        Files.deleteIfExists(copy);
+        try (OutputStream out =
+                new FileOutputStream(PrivateFiles.createFile(copy).toFile())) {
+            blobs.get(version.blob(), out);
+        }
+        return copy;
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    /** The files stay. */
+    @Override
+    public void close() {
+        blobs.close();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.reins.sessions.undo;
+
+import dev.reins.automation.report.ChangeText;
+import dev.reins.changes.RestoreRequest;
+import dev.reins.changes.RestoreResult;
+import dev.reins.client.conventions.Words;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+
+/** What the faces say of an undo or a redo. */
+public final class RestoreText {
+    private static final int MAX_LISTED = 200;
+
+    private RestoreText() {}
+
+    /** How it went. After conflicts, the face adds how to force it. */
+    public static String outcome(RestoreRequest request, RestoreResult restored) {
+        return outcome(request, restored, "turn " + restored.turn());
+    }
+
+    /** The same, with a name for what was undone in place of "turn 2". */
+    public static String outcome(RestoreRequest request, RestoreResult restored, String subject) {
+        boolean undo = request.isUndo();
+        List<String> conflicts = restored.conflicts();
+        String named = ChangeText.names(conflicts, ChangeText.NAMED_IN_A_WARNING);
+        String overwritten = ". That overwrote later changes to " + named
+                + (undo ? ", which a redo brings back." : ", which an undo brings back.");
+        String merged = ". Kept the later edits to " + ChangeText.names(restored.merged(), ChangeText.NAMED_IN_PASSING);
+        return switch (restored.status()) {
+            case NOTHING ->
+                "There is nothing to " + (undo ? "undo" : "redo")
+                        + (restored.turn() == 0 ? "." : " in " + subject + ".");
+            case CONFLICTS ->
+                "Nothing was " + (undo ? "undone" : "redone") + ", because " + named
+                        + (conflicts.size() == 1 ? " has" : " have") + " changed since "
+                        + (undo ? subject : "the undo") + ".";
+            case UNCONFIRMED ->
+                "A file marked ? changed while a command of the agent's ran. If that was your own edit, cancel and revert"
+                        + " the other files one by one.";
+            case DONE ->
+                (undo ? "Reverted " : "Restored ")
+                        + Words.count(restored.paths().size(), "file") + " of " + subject
+                        + ": " + ChangeText.names(restored.paths(), ChangeText.NAMED_IN_PASSING)
+                        + (restored.merged().isEmpty() ? "" : merged)
+                        + (conflicts.isEmpty() ? "" : overwritten);
+        };
+    }
+
+    /** The heading of the question for an unconfirmed undo. */
+    public static String question(RestoreResult unconfirmed) {
+        return "Revert " + Words.count(unconfirmed.paths().size(), "file") + " of turn " + unconfirmed.turn() + "?";
+    }
+
+    /** What an unconfirmed undo would revert, a file on each line and the inferred ones first. */
+    public static List<String> listing(RestoreResult unconfirmed) {
+        List<String> named = new ArrayList<>(unconfirmed.paths());
+        named.removeAll(new HashSet<>(unconfirmed.inferred()));
+        List<String> lines = new ArrayList<>();
+        unconfirmed.inferred().forEach(path -> lines.add("? " + ChangeText.name(path)));
+        named.forEach(path -> lines.add("  " + ChangeText.name(path)));
+        if (lines.size() > MAX_LISTED) {
+            int more = lines.size() - MAX_LISTED;
+            lines.subList(MAX_LISTED, lines.size()).clear();
+            lines.add("  and " + more + " more");
+        }
+        return lines;
+    }
+
+    /** What an undo leaves as it is, as sentences. */
+    public static List<String> caveats(RestoreResult restored) {
+        List<String> caveats = new ArrayList<>();
+        List<String> left = restored.left().stream()
+                .map(file -> ChangeText.name(file.path()) + " ("
+                        + (file.author().isAgent()
+                                ? ChangeText.MOVED_IN
+                                : file.author().description()) + ")")
+                .toList();
+        if (!left.isEmpty()) {
+            caveats.add("Left as it is: " + ChangeText.some(left, ChangeText.NAMED_IN_A_WARNING)
+                    + ". To revert such a file, give its path.");
+        }
+        caveats.addAll(ChangeText.notCovered(restored.uncovered()));
+        return caveats;
+    }
+}
