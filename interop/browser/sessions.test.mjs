@@ -195,6 +195,40 @@ browserTest('work in a worktree comes back when it is merged', async ({ open, ho
   await page.getByText('Dropped the worktree').waitFor();
 });
 
+browserTest('a worktree is set up once its script is accepted, reviewed, and merged through a conflict', async ({ open, home }) => {
+  const page = await open((await actorHub()).link);
+  const setup = 'echo installing; until [ -e "$REINS_ORIGIN/go" ]; do sleep 0.1; done\n';
+  const folder = repository(home.workspace, { 'a.txt': 'old\n', '.reins/setup': setup });
+  await page.getByRole('combobox', { name: 'Folder' }).fill(folder);
+  await page.keyboard.press('Escape');
+  await page.getByLabel('Work in a worktree').check();
+  await page.getByLabel('Branch', { exact: true }).fill('fix');
+  await button(page, 'Start session').click();
+  await page.getByRole('dialog').getByText('echo installing').waitFor();
+  await audit(page);
+  await button(page, 'Accept and run').click();
+  await page.getByText('installing', { exact: true }).waitFor();
+  await button(page, 'Stop the set-up').click();
+  await page.getByText('The set-up was stopped').waitFor();
+
+  writeFileSync(join(folder, 'go'), '');
+  await button(page, 'Start session').click();
+  await button(page, /^Approval mode/).waitFor();
+  await send(page, 'edit', [{ write: ['a.txt', 'theirs\n'] }]);
+  await page.getByText('1 file changed').waitFor();
+  await idle(page);
+  writeFileSync(join(folder, 'a.txt'), 'mine\n');
+  await command(page, 'review the');
+  await page.getByRole('dialog').getByText('theirs').waitFor();
+  await audit(page);
+  await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
+  await page.getByRole('dialog').getByText(/mine\s+=======\s+theirs/).waitFor();
+  await audit(page);
+  await button(page, "Take the worktree's").click();
+  await page.getByText(/^Brought 1 file back/).waitFor();
+  assert.equal(readFileSync(join(folder, 'a.txt'), 'utf8'), 'theirs\n');
+});
+
 browserTest('a session of reins run is followed while it runs, and resumed afterwards', async ({ open }) => {
   const { link, home } = await actorHub();
   const page = await open(link);

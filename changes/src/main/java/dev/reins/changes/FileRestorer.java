@@ -32,6 +32,7 @@ final class FileRestorer implements AutoCloseable {
     private final Path workspace;
     private final SnapshotStore store;
     private final Blobs blobs;
+    private final LetterCase spelling;
     private final Map<String, FileVersion> found = new HashMap<>();
     private final Map<String, FileStat> seen = new HashMap<>();
     /** From what is there to what is wanted. A folder sorts before what it holds. */
@@ -46,10 +47,20 @@ final class FileRestorer implements AutoCloseable {
         this.workspace = workspace;
         this.store = store;
         this.blobs = new Blobs(store);
+        this.spelling = new LetterCase(workspace);
+    }
+
+    /**
+     * Has {@link #current} tell apart those of these paths that differ only in letter case, also on a disk that does not. A
+     * rename in case is then a file that goes and one that comes, as on any other disk.
+     */
+    void distinguishCase(Collection<String> paths) {
+        spelling.add(paths);
     }
 
     /** Plans the moves, and returns the paths that are neither as a move expects nor as it wants. */
     Set<String> plan(Collection<VersionMove> wanted) throws IOException {
+        distinguishCase(wanted.stream().map(VersionMove::path).toList());
         for (VersionMove move : wanted) {
             FileVersion now = current(move.path());
             boolean expected = now.equals(move.from()) || now.equals(move.to());
@@ -74,8 +85,25 @@ final class FileRestorer implements AutoCloseable {
             if (!move.to().isAbsent()) {
                 makeWayFor(move.path());
             }
+            if (move.to().hasContent()
+                    && move.from().isAbsent()
+                    && onDisk(move.path()).hasContent()) {
+                removeOtherSpelling(move.path());
+            }
         }
         return conflicts;
+    }
+
+    /** A file that is to be written would replace the one that the disk has under another spelling of its name. */
+    private void removeOtherSpelling(String path) throws IOException {
+        for (String other : spelling.otherSpellings(path)) {
+            FileVersion now = current(other);
+            VersionMove planned = plan.get(other);
+            if (now.hasContent() && (planned == null || !planned.to().isAbsent())) {
+                plan.put(other, new VersionMove(other, now, FileVersion.ABSENT));
+                conflicts.add(other);
+            }
+        }
     }
 
     /** Plans to remove what is in a folder that has to go. */
@@ -107,10 +135,15 @@ final class FileRestorer implements AutoCloseable {
 
     /** What was at a path when it was first looked at. Below a link there is nothing. */
     FileVersion current(String path) throws IOException {
+        return spelling.isMisspelled(path) ? FileVersion.ABSENT : onDisk(path);
+    }
+
+    /** What the disk gives for a path, which may be a file whose name is in another letter case. */
+    private FileVersion onDisk(String path) throws IOException {
         FileVersion version = found.get(path);
         if (version == null) {
             String parent = RawPaths.parent(path);
-            FileStat stat = RawPaths.isBase(parent) || current(parent).isFolder() ? FileStat.of(file(path)) : null;
+            FileStat stat = RawPaths.isBase(parent) || onDisk(parent).isFolder() ? FileStat.of(file(path)) : null;
             String blob = stat != null && stat.hasContent() ? blobs.hash(file(path), stat) : "";
             version = stat == null ? FileVersion.ABSENT : new FileVersion(stat.mode(), blob);
             found.put(path, version);
@@ -154,6 +187,7 @@ final class FileRestorer implements AutoCloseable {
             for (VersionMove move : plan.values()) {
                 if (move.to().isFolder()) {
                     if (isDue(move)) {
+                        respell(move.path());
                         PrivateFiles.createFolders(file(move.path()));
                         chmod(file(move.path()), move.to().mode() | 0700);
                         folderModes.put(move.path(), move.to().mode());
@@ -165,6 +199,21 @@ final class FileRestorer implements AutoCloseable {
         } finally {
             for (Map.Entry<String, Integer> folder : folderModes.entrySet()) {
                 chmod(file(folder.getKey()), folder.getValue());
+            }
+        }
+    }
+
+    /** Renames a folder that was to go under another spelling, and has stayed because it holds other files. */
+    private void respell(String folder) throws IOException {
+        for (String other : spelling.otherSpellings(folder)) {
+            VersionMove planned = plan.get(other);
+            if (planned != null
+                    && planned.from().isFolder()
+                    && planned.to().isAbsent()
+                    && Files.isDirectory(file(folder), LinkOption.NOFOLLOW_LINKS)
+                    && Files.isDirectory(file(other), LinkOption.NOFOLLOW_LINKS)
+                    && Files.isSameFile(file(folder), file(other))) {
+                PrivateFiles.rename(file(other), file(folder));
             }
         }
     }
@@ -248,6 +297,7 @@ final class FileRestorer implements AutoCloseable {
 
     /** For a plan that was cut short: removes its drafts, and returns the moves as far as they came. */
     List<VersionMove> recoverInterrupted(List<VersionMove> planned) throws IOException {
+        distinguishCase(planned.stream().map(VersionMove::path).toList());
         List<VersionMove> done = new ArrayList<>();
         for (VersionMove move : planned) {
             String parent = RawPaths.parent(move.path());

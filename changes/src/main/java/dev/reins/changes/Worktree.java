@@ -1,27 +1,26 @@
 package dev.reins.changes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A git worktree on a branch of its own, for a session to work in apart from the user's files. Its state is in the repository. No
- * hook runs, and the original working tree's index is never written. Every failure is a {@link ChangesException}.
+ * A git worktree on a branch of its own, for a session to work in apart from the user's files. No hook runs. The index and
+ * HEAD of the original working tree, the checkout, change only in a merge that keeps the commits. Every failure is a {@link ChangesException}.
  *
  * @param origin the top of the working tree that this was made from
  * @param path the top of the worktree
@@ -39,21 +38,59 @@ public record Worktree(
         boolean leftWorkBehind,
         Map<String, String> env) {
     private static final int VERSION = 1;
-    private static final int TRIES = 5;
-    private static final long LONGEST_PAUSE_NANOS = 100_000_000;
+
+    /** The most that is read of a copied file to know it again. A larger one that the session changes is a conflict. */
+    private static final long MAX_PREPARED_BYTES = 1 << 20;
 
     /**
-     * Work that is only in the worktree.
+     * Work that is only in the worktree. Paths start at its top.
      *
      * @param commits the short id and subject of each, newest first
-     * @param files committed, staged, unstaged or untracked, relative to the worktree's top; ignored files do not count
+     * @param files committed, staged, unstaged or untracked, also in submodules
+     * @param ignored the ignored files that were made or changed since the worktree was ready
+     * @param generated dependencies, caches and build output, which are no work
      */
-    public record Unmerged(List<String> commits, List<String> files) {
+    public record Unmerged(List<String> commits, List<String> files, List<String> ignored, List<String> generated) {
 
         public boolean isEmpty() {
-            return commits.isEmpty() && files.isEmpty();
+            return commits.isEmpty() && files.isEmpty() && ignored.isEmpty();
         }
     }
+
+    /** What a merge does with conflicts. "Ours" is the checkout's side, and "theirs" the worktree's. */
+    public enum Resolution {
+        NONE,
+        OURS,
+        THEIRS,
+        MARKERS
+    }
+
+    /**
+     * How to merge.
+     *
+     * @param commits whether to put the worktree's commits on the checkout's branch
+     * @param ignored whether to bring the ignored files that the session made
+     */
+    public record MergeOptions(Resolution resolution, boolean commits, boolean ignored) {
+        public static final MergeOptions PLAIN = new MergeOptions(Resolution.NONE, false, false);
+
+        public MergeOptions {
+            if (commits && resolution == Resolution.MARKERS) {
+                throw new ChangesException(
+                        "A merge that keeps the commits cannot write markers, which it would commit", null);
+            }
+        }
+
+        public MergeOptions with(Resolution other) {
+            return new MergeOptions(other, commits, ignored);
+        }
+    }
+
+    /** One place where the lines conflict. {@code line} is where it starts in the merged file. */
+    public record ConflictLines(int line, List<String> ours, List<String> base, List<String> theirs) {}
+
+    /** A file that does not merge. It has no hunks unless it is text on both sides and git does not ignore it. */
+    public record Conflict(String path, String reason, List<ConflictLines> hunks) {}
 
     /**
      * The outcome of {@link #bringBack}. Paths are relative to the repository's top.
@@ -61,10 +98,29 @@ public record Worktree(
      * @param files what was written or deleted
      * @param merged those of them that the user had changed too
      * @param conflicts if there are any, nothing was written
-     * @param leftBehind what cannot be brought: work in a nested repository, or that is only in the index
+     * @param leftBehind what cannot be brought, such as a nested repository or what is only in the index
+     * @param commits those that were put on the checkout's branch
+     * @param resolved the files whose conflicts the resolution settled or marked
+     * @param superseded files in which the user has replaced lines of an earlier merge, and whose lines stay
+     * @param ignored the session's ignored files that were not asked for
      */
     public record BroughtBack(
-            List<String> files, List<String> merged, List<String> conflicts, List<String> leftBehind) {}
+            List<String> files,
+            List<String> merged,
+            List<String> conflicts,
+            List<String> leftBehind,
+            List<String> commits,
+            List<String> resolved,
+            List<String> superseded,
+            List<String> ignored,
+            List<Conflict> conflictDetails) {}
+
+    /** A patch that {@code git apply} takes, the same without the content of binary files, or a list of the files. */
+    public enum DiffFormat {
+        PATCH,
+        READABLE,
+        STAT
+    }
 
     public Worktree {
         env = Map.copyOf(env);
@@ -92,7 +148,9 @@ public record Worktree(
             Path top = PrivateFiles.realPath(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
             String head = commit != null ? commit : head(git);
-            if (branch.startsWith("-") || !git.succeeds("check-ref-format", "refs/heads/" + branch)) {
+            if (branch.startsWith("-")
+                    || branch.matches("HEAD|@")
+                    || !git.succeeds("check-ref-format", "refs/heads/" + branch)) {
                 throw new IOException("'" + branch + "' is not a valid name for a branch");
             }
             if (git.commit("refs/heads/" + branch) != null) {
@@ -102,24 +160,57 @@ public record Worktree(
                     && !(Files.isDirectory(target) && PrivateFiles.list(target).isEmpty())) {
                 throw new FileAlreadyExistsException(target.toString());
             }
-            boolean dirty = git.run("status", "--porcelain", "--untracked-files=normal").length > 0;
+            boolean dirty = head.equals(git.commit("HEAD"))
+                    && git.run("status", "--porcelain", "--untracked-files=normal").length > 0;
             String subfolder = top.relativize(PrivateFiles.realPath(folder)).toString();
             Worktree worktree = new Worktree(top, PrivateFiles.realPath(target), subfolder, branch, head, dirty, env);
             planned.accept(worktree);
-            worktree.checkOut(git);
+            WorktreeRegistration.add(worktree);
             return worktree;
         });
     }
 
-    /** The current commit. Fails if there is none, or if git ignores the folder, so that work there would be in no patch. */
-    public static String startFor(Path folder, Map<String, String> env) {
-        return FileTasks.attempt("use a worktree of " + folder, () -> {
+    /** The commit that a name stands for, or with null the current one. */
+    public static String commitFor(Path folder, @Nullable String base, Map<String, String> env) {
+        return FileTasks.attempt("make a worktree of " + folder, () -> {
+            if (!Ledger.inRepository(folder)) {
+                throw new IOException("it is not in a git repository");
+            }
             Git git = Git.in(folder, env);
-            if (!Files.exists(folder.resolve(".git")) && git.succeeds("check-ignore", "--quiet", ".")) {
+            if (base == null) {
+                return head(git);
+            }
+            Subprocess.ProcessResult named =
+                    git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", base + "^{commit}");
+            if (named.status() != 0 || !named.text().strip().matches("\\p{XDigit}+")) {
+                throw new IOException("the repository has no branch, tag or commit '" + base + "'");
+            }
+            return named.text().strip();
+        });
+    }
+
+    /** As {@link #commitFor}, and fails if git ignores the folder, so that work there would be in no patch. */
+    public static String startFor(Path folder, @Nullable String base, Map<String, String> env) {
+        FileTasks.attempt("use a worktree of " + folder, () -> {
+            if (!Files.exists(folder.resolve(".git")) && Git.in(folder, env).succeeds("check-ignore", "--quiet", ".")) {
                 throw new IOException("the repository around it ignores that folder; make it a repository of its own");
             }
-            return head(git);
+            return true;
         });
+        return commitFor(folder, base, env);
+    }
+
+    /** The text of a file in a commit, by its path from the repository's top; null if there is no such regular file. */
+    public static @Nullable String textAt(Path folder, String commit, String file, Map<String, String> env) {
+        return FileTasks.attempt("read " + file + " in " + folder, () -> {
+                    Git git = Git.in(folder, env);
+                    boolean regular = git.line("ls-tree", "--full-tree", commit, "--", file)
+                            .startsWith("100");
+                    return regular
+                            ? Optional.of(new String(git.run("cat-file", "blob", commit + ":" + file), UTF_8))
+                            : Optional.<String>empty();
+                })
+                .orElse(null);
     }
 
     private static String head(Git git) throws IOException {
@@ -130,46 +221,48 @@ public record Worktree(
         return head;
     }
 
-    private void checkOut(Git git) throws IOException {
-        PrivateFiles.createFolders(Objects.requireNonNull(path.getParent()));
-        try {
-            // A try that fails may have made the branch already.
-            register(git, "worktree", "add", "--no-checkout", "--no-track", "-B", branch, path.toString(), start);
-            Git.in(path, env).run("reset", "--quiet", "--hard", "--no-recurse-submodules");
-            Files.createDirectories(cwd());
-        } catch (IOException e) {
-            boolean interrupted = Thread.interrupted();
-            try {
-                remove();
-            } catch (IOException too) {
-                e.addSuppressed(too);
-            }
-            if (interrupted) {
-                Thread.currentThread().interrupt();
-            }
-            throw e;
-        }
-    }
-
-    /**
-     * Git can fail when it reads the registration of a worktree that another git is still writing. Threads take turns, and
-     * further tries get past other processes.
-     */
-    private static synchronized void register(Git git, String... arguments) throws IOException {
-        Subprocess.ProcessResult result = git.attempt(arguments);
-        for (int tries = 1; result.status() != 0 && tries < TRIES; tries++) {
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(LONGEST_PAUSE_NANOS));
-            result = git.attempt(arguments);
-        }
-        result.checked();
-    }
-
-    /**
-     * Checks out the submodules that the original working tree has checked out, and gives the paths of those whose commit it
-     * lacks. Work in them cannot be brought back.
-     */
+    /** Checks out the submodules that the checkout has checked out, and gives the paths of those whose commit it lacks. */
     public List<String> fillSubmodules() {
-        return FileTasks.attempt("check out the submodules in " + path, () -> Submodules.fill(origin, path, env));
+        return FileTasks.attempt("check out the submodules in " + path, () -> Submodules.fill(repository()));
+    }
+
+    /** Copies the ignored files that {@code .worktreeinclude} lists, and gives the paths of those that it left out. */
+    public List<String> copyIncluded() {
+        return IncludedFiles.listOf(repository()) == null
+                ? List.of()
+                : withScratch(
+                        "copy the files of " + IncludedFiles.LIST,
+                        "copy",
+                        (scratch, guard) -> RawPaths.texts(IncludedFiles.copy(repository(), scratch)));
+    }
+
+    /** Notes that what is in the worktree now was copied or set up, and so is no work of a session's. */
+    public void markReady() {
+        withScratch("finish the worktree " + path, "ready", (scratch, guard) -> {
+            WorktreeState state = WorktreeState.read(path);
+            IgnoredFiles ignored = new IgnoredFiles(state);
+            for (WorktreeDelta delta : WorktreeDelta.of(repository(), Set.of(), scratch)) {
+                ignored.addFrom(delta.repository());
+                for (VersionMove move : delta.moves()) {
+                    state.prepared.put(move.path(), move.to().isAbsent() ? "" : idOf(move.path(), scratch));
+                }
+            }
+            for (String file : ignored.files) {
+                FileStat stat = FileStat.of(RawPaths.resolve(path, file));
+                if (stat != null && stat.size() <= MAX_PREPARED_BYTES) {
+                    state.prepared.put(file, idOf(file, scratch));
+                }
+            }
+            state.markReady();
+            state.save();
+            return true;
+        });
+    }
+
+    private String idOf(String file, MergeScratch scratch) throws IOException {
+        return FileContent.read(RawPaths.resolve(path, file), scratch.blobs)
+                .version()
+                .blob();
     }
 
     /** Reopens what {@link #toJson} described, without looking at the disk. */
@@ -214,45 +307,56 @@ public record Worktree(
         return Files.isRegularFile(path.resolve(".git"));
     }
 
-    /** What has been neither brought back nor merged. Of a worktree that was deleted, only commits can be left. */
+    /** A private folder beside the worktree, which goes when that is dropped. It need not exist. */
+    public Path stateFolder() {
+        return WorktreeState.folderOf(path);
+    }
+
+    /** The work that the checkout, as it is now, lacks. Of a worktree that was deleted, only commits can be left. */
     public Unmerged unmerged() {
-        return FileTasks.attempt("look for unmerged work in " + path, () -> {
-            Git home = home();
-            List<String> log =
-                    new ArrayList<>(List.of("rev-list", "--oneline", "--ignore-missing", "refs/heads/" + branch));
-            Set<String> files = new HashSet<>();
-            if (exists()) {
-                WorktreeDelta delta = delta();
-                log.add(delta.head());
-                files.addAll(delta.paths());
-                files.addAll(delta.leftBehind());
-            } else if (Files.isDirectory(path) && !PrivateFiles.list(path).isEmpty()) {
+        String task = "look for unmerged work in " + path;
+        if (exists()) {
+            return compared(task, uniqueName(), (comparison, scratch, guard) -> comparison.unmerged());
+        }
+        return FileTasks.attempt(task, () -> {
+            requireOrigin();
+            if (Files.isDirectory(path) && !PrivateFiles.list(path).isEmpty()) {
                 throw new IOException(
                         "it has lost its .git file; 'git worktree repair' in " + origin + " puts it back");
             }
-            log.addAll(List.of("--not", start, "HEAD", broughtBack(), "--"));
-            return new Unmerged(home.line(log.toArray(String[]::new)).lines().toList(), RawPaths.texts(files));
+            String commits = Git.in(origin, env)
+                    .line(
+                            "rev-list",
+                            "--oneline",
+                            "--ignore-missing",
+                            "refs/heads/" + branch,
+                            "--not",
+                            start,
+                            "HEAD",
+                            "--");
+            return new Unmerged(commits.lines().toList(), List.of(), List.of(), List.of());
         });
     }
 
     /**
-     * Puts the unmerged work into the original working tree as uncommitted changes, all of it or none. Where the user has
-     * changed the same file, the two are merged. A later call brings only what is new.
+     * Puts the unmerged work into the checkout, all of it or none, also if the thread is interrupted or the JVM exits. Where the
+     * user has changed the same file, the two are merged. The caller lets one merge run at a time.
      */
-    public BroughtBack bringBack() {
-        return FileTasks.attempt("bring back the work in " + path, () -> {
-            Git home = home();
-            if (!exists()) {
-                throw new IOException(
-                        "the worktree was deleted; whatever was committed there is on the branch " + branch);
-            }
-            WorktreeDelta delta = delta();
-            BroughtBack outcome = WorktreeMerge.run(delta, path, origin, env);
-            if (outcome.conflicts().isEmpty()) {
-                home.run("update-ref", broughtBack(), delta.commit(Git.in(path, env)));
-            }
-            return outcome;
-        });
+    public BroughtBack bringBack(MergeOptions options) {
+        // Under a fixed name, the next merge clears away what a killed one has left.
+        return compared(
+                "bring back the work in " + path,
+                "merge",
+                (comparison, scratch, guard) -> new WorktreeMerge(this, comparison, scratch, options).run(guard));
+    }
+
+    /** The unmerged work as git prints it. {@code paths} start at the top; with none it is all. */
+    public byte[] diff(List<String> paths, DiffFormat format) {
+        Set<String> raw = paths.stream().map(RawPaths::fromText).collect(Collectors.toSet());
+        return RawPaths.bytes(compared(
+                "compare " + path + " with " + origin,
+                uniqueName(),
+                (comparison, scratch, guard) -> WorktreePatch.of(comparison, scratch, raw, format)));
     }
 
     /**
@@ -266,59 +370,62 @@ public record Worktree(
             if (!force && anythingLeft && !unmerged().isEmpty()) {
                 throw new IOException("it has work that was not brought back");
             }
-            remove();
-            return true;
+            return ShutdownGuard.run(guard -> {
+                guard.beginWriting();
+                WorktreeRegistration.remove(this);
+                return true;
+            });
         });
     }
 
-    private void remove() throws IOException {
-        if (!Files.exists(origin.resolve(".git"))) {
-            if (exists()) {
-                PrivateFiles.deleteTree(path);
-            }
-            return;
-        }
-        Git home = home();
-        // Git refuses to remove one that is damaged, but forgets one that is gone.
-        PrivateFiles.deleteTree(path);
-        try {
-            register(home, "worktree", "remove", "--force", "--force", path.toString());
-        } catch (IOException e) {
-            // One that was deleted and then pruned is no longer registered.
-            if (e instanceof InterruptedIOException) {
-                throw e;
-            }
-        }
-        if (home.commit(broughtBack()) != null) {
-            register(home, "update-ref", "-d", broughtBack());
-        }
-        if (home.commit("refs/heads/" + branch) != null) {
-            register(home, "branch", "--quiet", "-D", "--", branch);
-        }
+    private interface ScratchWork<T> {
+        T run(MergeScratch scratch, ShutdownGuard guard) throws IOException;
     }
 
-    /** Compares with what was last brought back, else with the newest commit that the origin has too. */
-    private WorktreeDelta delta() throws IOException {
-        Git git = Git.in(path, env);
-        String head = Objects.requireNonNullElse(git.commit("HEAD"), start);
-        String base = git.commit(broughtBack());
-        if (base == null) {
-            String common = home().attempt("merge-base", "HEAD", head).text().strip();
-            base = !common.isEmpty() && git.succeeds("merge-base", "--is-ancestor", start, common) ? common : start;
-        }
-        return WorktreeDelta.of(git, path, base, head);
+    private interface ComparisonWork<T> {
+        T run(WorktreeComparison comparison, MergeScratch scratch, ShutdownGuard guard) throws IOException;
     }
 
-    /** A ref, so that the repository's garbage collection keeps what the next merge starts from. */
-    private String broughtBack() {
+    private <T> T compared(String task, String scratchName, ComparisonWork<T> work) {
+        return withScratch(task, scratchName, (scratch, guard) -> {
+            try (WorktreeComparison comparison = new WorktreeComparison(this, scratch)) {
+                return work.run(comparison, scratch, guard);
+            }
+        });
+    }
+
+    private <T> T withScratch(String task, String name, ScratchWork<T> work) {
+        return FileTasks.attempt(task, () -> {
+            requireOrigin();
+            if (!exists()) {
+                throw new IOException(
+                        "the worktree was deleted; whatever was committed there is on the branch " + branch);
+            }
+            return ShutdownGuard.run(guard -> {
+                try (MergeScratch scratch = new MergeScratch(stateFolder().resolve("scratch-" + name), env)) {
+                    return work.run(scratch, guard);
+                }
+            });
+        });
+    }
+
+    private static String uniqueName() {
+        return Long.toHexString(ThreadLocalRandom.current().nextLong());
+    }
+
+    RepositoryPair repository() {
+        return new RepositoryPair("", path, origin, start, env);
+    }
+
+    /** Where earlier releases noted their last merge. */
+    String mergeRef() {
         return "refs/reins/brought-back/" + branch;
     }
 
-    private Git home() throws IOException {
+    private void requireOrigin() throws IOException {
         if (!Files.exists(origin.resolve(".git"))) {
             throw new IOException("the repository " + origin + " that it was made from is gone");
         }
-        return Git.in(origin, env);
     }
 
     /** Leaves the environment out, since it may hold secrets. */

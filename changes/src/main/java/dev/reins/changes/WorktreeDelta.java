@@ -1,109 +1,157 @@
 package dev.reins.changes;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
- * The difference between a base commit and a worktree's files, committed or not.
+ * The difference between a base commit and the files of one repository in a worktree, committed or not. Paths are raw, and start
+ * at the project's top.
  *
  * @param moves with git's modes, and the ids of the repository's blobs
- * @param leftBehind raw paths of work that no move can carry
+ * @param uncommitted the paths that differ from {@code head}
+ * @param leftBehind work that no move can carry
  */
-record WorktreeDelta(String base, String head, List<VersionMove> moves, Set<String> leftBehind) {
-    private static final int SUBMODULE = 0160000;
+record WorktreeDelta(
+        RepositoryPair repository,
+        String base,
+        String head,
+        List<VersionMove> moves,
+        Set<String> uncommitted,
+        Set<String> leftBehind) {
 
-    static WorktreeDelta of(Git git, Path worktree, String base, String head) throws IOException {
-        Path scratch = Files.createTempDirectory("reins-index-");
-        try {
-            Path index = Path.of(git.line("rev-parse", "--absolute-git-dir"), "index");
-            if (Files.exists(index)) {
-                // Its time tells git which entries are too new to trust.
-                Files.copy(index, scratch.resolve("index"), StandardCopyOption.COPY_ATTRIBUTES);
-            }
-            Git copy = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
-            clearIndexFlags(copy, worktree);
-            copy.config("core.safecrlf=false", "core.splitIndex=false", "core.sparseCheckout=false")
-                    .run("add", "--all");
-            String tree = copy.line("write-tree");
-
-            Set<String> leftBehind =
-                    new HashSet<>(git.fields("diff-index", "-z", "--name-only", "--cached", head, "--"));
-            git.fields("diff-tree", "-r", "-z", "--name-only", head, tree, "--").forEach(leftBehind::remove);
-            leftBehind.addAll(copy.fields("diff-files", "-z", "--name-only", "--ignore-submodules=none"));
-            List<VersionMove> moves = new ArrayList<>();
-            List<String> raw =
-                    git.fields("diff-tree", "-r", "-z", "--raw", "--ignore-submodules=none", base, tree, "--");
-            Iterator<String> fields = raw.iterator();
-            while (fields.hasNext()) {
-                String[] sides = fields.next().substring(1).split(" ", -1);
-                VersionMove move =
-                        new VersionMove(fields.next(), version(sides[0], sides[2]), version(sides[1], sides[3]));
-                if (move.from().type() == SUBMODULE || move.to().type() == SUBMODULE) {
-                    leftBehind.add(move.path());
-                } else {
-                    moves.add(move);
-                }
-            }
-            return new WorktreeDelta(base, head, moves, leftBehind);
-        } finally {
-            PrivateFiles.deleteTree(scratch);
-        }
-    }
-
-    /** Git overlooks edits to a file that is marked assume-unchanged or skip-worktree, and they are work all the same. */
-    private static void clearIndexFlags(Git copy, Path worktree) throws IOException {
-        StringBuilder marked = new StringBuilder();
-        for (String entry : copy.fields("ls-files", "-z", "-v")) {
-            String path = entry.substring(2);
-            char tag = entry.charAt(0);
-            // A sparse checkout marks the files that it leaves out, which nobody deleted.
-            boolean skipped = tag == 's' || tag == 'S';
-            if (tag == 'h' || (skipped && Files.exists(RawPaths.resolve(worktree, path), LinkOption.NOFOLLOW_LINKS))) {
-                marked.append(path).append('\0');
+    /** That of the repository, then those of its submodules. {@code merged} is as for {@link RepositoryPair#base}. */
+    static List<WorktreeDelta> of(RepositoryPair repository, Set<String> merged, MergeScratch scratch)
+            throws IOException {
+        Git git = repository.inWorktree();
+        String head = requireNonNullElse(git.commit("HEAD"), repository.start());
+        String base = repository.base(head, merged);
+        WorktreeIndex index = new WorktreeIndex(git, repository.worktree(), scratch.newFile(), base);
+        WorktreeDelta delta =
+                new WorktreeDelta(repository, base, head, new ArrayList<>(), new HashSet<>(), new HashSet<>());
+        index.changesSince(head).forEach(move -> delta.uncommitted.add(repository.fromTop(move.path())));
+        index.nestedRepositories.forEach(path -> delta.leftBehind.add(repository.fromTop(path)));
+        for (String staged : git.fields("diff-index", "-z", "--name-only", "--cached", "--diff-filter=d", head, "--")) {
+            if (!delta.uncommitted.contains(repository.fromTop(staged))) {
+                delta.leftBehind.add(repository.fromTop(staged));
             }
         }
-        if (!marked.isEmpty()) {
-            for (String mark : List.of("--no-assume-unchanged", "--no-skip-worktree")) {
-                copy.config("core.splitIndex=false").feed(marked, "update-index", mark, "-z", "--stdin");
+        Map<String, String> recorded = new TreeMap<>(index.submodules);
+        for (VersionMove move : index.changesSince(base)) {
+            if (WorktreeIndex.isSubmodule(move.from()) && WorktreeIndex.isSubmodule(move.to())) {
+                recorded.put(move.path(), move.from().blob());
+            } else if (WorktreeIndex.isSubmodule(move.from()) || WorktreeIndex.isSubmodule(move.to())) {
+                recorded.remove(move.path());
+                delta.leftBehind.add(repository.fromTop(move.path()));
+            } else {
+                delta.moves.add(new VersionMove(repository.fromTop(move.path()), move.from(), move.to()));
             }
         }
-    }
-
-    private static FileVersion version(String mode, String blob) {
-        return mode.equals("000000") ? FileVersion.ABSENT : new FileVersion(Integer.parseInt(mode, 8), blob);
-    }
-
-    List<String> paths() {
-        return VersionMove.files(moves);
-    }
-
-    /** Records what has been brought back: the moves on top of the base, so that what was left behind stays unmerged. */
-    String commit(Git git) throws IOException {
-        Path scratch = Files.createTempDirectory("reins-index-");
-        try {
-            Git copy = git.with("GIT_INDEX_FILE", scratch.resolve("index").toString());
-            StringBuilder entries = new StringBuilder();
-            for (VersionMove move : moves) {
-                FileVersion to = move.to();
-                String entry = to.isAbsent() ? "0 " + move.from().blob() : to.gitMode() + " " + to.blob();
-                entries.append(entry + "\t" + move.path() + "\0");
-            }
-            copy.run("read-tree", base);
-            copy.feed(entries, "update-index", "-z", "--index-info");
-            String tree = copy.line("write-tree");
-            return git.config("user.name=Reins", "user.email=reins@localhost")
-                    .line("commit-tree", "--no-gpg-sign", "-p", head, "-m", "Brought back by Reins", tree);
-        } finally {
-            PrivateFiles.deleteTree(scratch);
+        List<WorktreeDelta> all = new ArrayList<>(List.of(delta));
+        for (Map.Entry<String, String> entry : recorded.entrySet()) {
+            RepositoryPair submodule = repository.submodule(entry.getKey(), entry.getValue());
+            String wanted = requireNonNull(index.submodules.get(entry.getKey()));
+            all.addAll(delta.ofSubmodule(submodule, wanted, merged, scratch));
         }
+        return all;
+    }
+
+    /** {@code wanted} is the commit that the worktree's index names. Work in a submodule that one side lacks is left behind. */
+    private List<WorktreeDelta> ofSubmodule(
+            RepositoryPair submodule, String wanted, Set<String> merged, MergeScratch scratch) throws IOException {
+        Path folder = submodule.worktree();
+        boolean moved = !wanted.equals(submodule.start());
+        boolean cloned = Files.exists(folder.resolve(".git"));
+        List<WorktreeDelta> deltas = List.of();
+        boolean stranded;
+        if (!cloned) {
+            stranded = moved
+                    || (Files.isDirectory(folder) && !PrivateFiles.list(folder).isEmpty());
+        } else if (!Files.exists(submodule.checkout().resolve(".git"))
+                || submodule.inWorktree().commit(submodule.start()) == null) {
+            Git git = submodule.inWorktree();
+            stranded = moved
+                    || git.run("status", "--porcelain", "--ignored", "--untracked-files=normal").length > 0
+                    || git.run("rev-list", "--all", "--not", "--remotes", "--tags").length > 0;
+        } else {
+            deltas = of(submodule, merged, scratch);
+            stranded = moved
+                    && deltas.getFirst().moves.isEmpty()
+                    && !wanted.equals(submodule.inCheckout().commit("HEAD"));
+        }
+        if (stranded) {
+            leftBehind.add(submodule.prefix());
+        }
+        return deltas;
+    }
+
+    /** A blob of the repository as git would check it out at a path. */
+    FileContent load(String path, FileVersion blob, MergeScratch scratch) throws IOException {
+        if (blob.isAbsent()) {
+            return FileContent.ABSENT;
+        }
+        Git git = repository.inWorktree();
+        byte[] content = blob.isFile()
+                ? git.run("cat-file", "--filters", "--path=" + RawPaths.text(repository.within(path)), blob.blob())
+                : git.run("cat-file", "blob", blob.blob());
+        return scratch.write(content).withMode(blob.mode());
+    }
+
+    /**
+     * The short id and subject of each commit that is only in the worktree, newest first. Commits whose changes the checkout
+     * holds do not count, whether a merge of ours brought those or the user squashed or picked them.
+     *
+     * @param tips further commits of the worktree's, beside its head
+     * @param mergedHeads the heads at earlier merges
+     * @param unmerged the files that the checkout lacks changes of
+     */
+    List<String> unmergedCommits(List<String> tips, Collection<String> mergedHeads, Set<String> unmerged)
+            throws IOException {
+        List<String> committed = repository.changedPaths(base, head).stream()
+                .map(repository::fromTop)
+                .toList();
+        // A commit that moves a submodule is one of the files in it.
+        Set<String> places = Set.copyOf(committed);
+        boolean lacking =
+                unmerged.stream().anyMatch(path -> RawPaths.within(path, places) && !uncommitted.contains(path));
+        List<String> known = new ArrayList<>(mergedHeads);
+        if (!lacking && !committed.isEmpty() && Collections.disjoint(committed, uncommitted)) {
+            known.add(head);
+        }
+        List<String> commits = commits(tips, known);
+        return commits.isEmpty() && lacking ? commits(tips, List.of()) : commits;
+    }
+
+    /** The commits of the head and the tips that neither the base, the checkout nor the known ones have. */
+    List<String> commits(List<String> tips, List<String> known) throws IOException {
+        List<String> command = new ArrayList<>(List.of("rev-list", "--oneline", "--ignore-missing", head));
+        command.addAll(tips);
+        command.addAll(List.of("--not", repository.start(), base));
+        command.add(requireNonNullElse(repository.inCheckout().commit("HEAD"), base));
+        command.addAll(known);
+        if (!repository.prefix().isEmpty()) {
+            // The submodule's clone has the user's branches as its remote's.
+            command.addAll(List.of("--remotes", "--tags"));
+        }
+        command.add("--");
+        String label = repository.prefix().isEmpty() ? "" : " (in " + RawPaths.text(repository.prefix()) + ")";
+        return repository
+                .inWorktree()
+                .line(command.toArray(String[]::new))
+                .lines()
+                .map(line -> line + label)
+                .toList();
     }
 }

@@ -1,190 +1,225 @@
 package dev.reins.changes;
 
-import dev.reins.client.system.PrivateFiles;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeSet;
 
 /**
- * Merges a worktree's changes ("theirs") into the original working tree ("ours"). Every result goes into a scratch store
- * first, so that the user's files are written only when all of them merge.
+ * Merges a worktree's changes ("theirs") into the checkout ("ours"). It plans every move and stores both its sides first, so that
+ * the user's files are written only when all of them merge.
  */
 final class WorktreeMerge {
-    private static final int EXECUTE = 0111;
+    private final Worktree worktree;
+    private final WorktreeComparison comparison;
+    private final MergeScratch scratch;
+    private final Worktree.MergeOptions options;
+    private final List<FileMerge> files = new ArrayList<>();
+    private final Set<String> ignoredLeft = new TreeSet<>();
+    private final Set<String> leftBehind;
 
-    private final Path worktree;
-    private final Path origin;
-    private final Git git;
-    private final SnapshotStore scratch;
-    private final Blobs blobs;
-    private final FileRestorer restore;
-    private final Map<String, VersionMove> moves = new TreeMap<>();
-    private final List<String> merged = new ArrayList<>();
-    private final Set<String> conflicts = new HashSet<>();
-
-    private WorktreeMerge(Path worktree, Path origin, SnapshotStore scratch, Blobs blobs, FileRestorer restore) {
+    WorktreeMerge(
+            Worktree worktree, WorktreeComparison comparison, MergeScratch scratch, Worktree.MergeOptions options) {
         this.worktree = worktree;
-        this.origin = origin;
-        this.git = Git.in(origin, scratch.env());
+        this.comparison = comparison;
         this.scratch = scratch;
-        this.blobs = blobs;
-        this.restore = restore;
+        this.options = options;
+        this.leftBehind = new TreeSet<>(comparison.leftBehind);
     }
 
-    static Worktree.BroughtBack run(WorktreeDelta delta, Path worktree, Path origin, Map<String, String> env)
-            throws IOException {
-        SnapshotStore scratch = new SnapshotStore(Files.createTempDirectory("reins-merge-"), env);
-        try (Blobs blobs = new Blobs(scratch);
-                FileRestorer restore = new FileRestorer(origin, scratch)) {
-            scratch.create();
-            return new WorktreeMerge(worktree, origin, scratch, blobs, restore).run(delta);
-        } finally {
-            PrivateFiles.deleteTree(scratch.folder());
+    Worktree.BroughtBack run(ShutdownGuard guard) throws IOException {
+        for (FileMerge file : comparison.files.values()) {
+            if (options.ignored() || !comparison.ignored.files.contains(file.path)) {
+                files.add(file);
+            } else if (comparison.isUnmerged(file)) {
+                ignoredLeft.add(file.path);
+            }
         }
+        List<Worktree.Conflict> conflicts = resolveConflicts();
+        if (!conflicts.isEmpty()) {
+            guard.beginWriting();
+            comparison.state.save();
+            return outcome(List.of(), List.of(), conflicts);
+        }
+        List<CommitMerge> commits = CommitMerge.prepare(comparison, scratch, options.commits());
+        List<VersionMove> moves = moves();
+        for (FileMerge file : files) {
+            if (!isWritten(file)) {
+                continue;
+            }
+            FileContent.of(comparison.checkout.current(file.path), RawPaths.resolve(worktree.origin(), file.path))
+                    .storeIn(scratch.blobs);
+            requireNonNull(file.result).storeIn(scratch.blobs);
+        }
+        scratch.blobs.commit();
+        Worktree.BroughtBack outcome = outcome(moves, commits, List.of());
+        guard.beginWriting();
+        remember();
+        write(moves, commits);
+        return outcome;
     }
 
-    private Worktree.BroughtBack run(WorktreeDelta delta) throws IOException {
-        Map<String, String> ourIds = ourIds(delta.paths());
-        for (VersionMove change : delta.moves()) {
-            add(change, ourIds.getOrDefault(change.path(), ""));
-        }
-        for (VersionMove change : delta.moves()) {
-            for (String parent : RawPaths.parents(change.path())) {
-                if (restore.current(parent).isFolder()
-                        && !Files.exists(RawPaths.resolve(worktree, parent), LinkOption.NOFOLLOW_LINKS)) {
-                    moves.putIfAbsent(parent, new VersionMove(parent, restore.current(parent), FileVersion.ABSENT));
+    /** Gives the conflicts that stay. With a resolution there are none. */
+    private List<Worktree.Conflict> resolveConflicts() throws IOException {
+        Worktree.Resolution resolution = options.resolution();
+        boolean refuses = resolution == Worktree.Resolution.NONE;
+        if (!refuses
+                && files.stream().allMatch(file -> file.result != null)
+                && obstacles().isEmpty()) {
+            for (FileMerge file : files) {
+                if (comparison.isLastCopyOfSuperseded(file)) {
+                    file.reopen();
                 }
             }
         }
-        conflicts.addAll(restore.plan(moves.values()));
-        List<String> leftBehind = RawPaths.texts(delta.leftBehind());
-        if (!conflicts.isEmpty()) {
-            return new Worktree.BroughtBack(List.of(), List.of(), RawPaths.texts(conflicts), leftBehind);
-        }
-        blobs.commit();
-        List<VersionMove> plan = restore.backUp();
-        try {
-            restore.apply();
-        } catch (IOException e) {
-            try (FileRestorer salvage = new FileRestorer(origin, scratch);
-                    FileRestorer back = new FileRestorer(origin, scratch)) {
-                List<VersionMove> done = salvage.recoverInterrupted(plan);
-                back.plan(done.stream().map(VersionMove::reversed).toList());
-                back.apply();
+        Map<String, Worktree.Conflict> conflicts = new TreeMap<>();
+        for (FileMerge file : files) {
+            if (file.result == null) {
+                comparison.state.addConflict(file.path, file.ours, file.theirs, file.hunks);
+                conflicts.put(file.path, file.conflict());
+                if (!refuses) {
+                    file.resolve(resolution);
+                }
             }
-            throw e;
+        }
+        Set<String> obstacles = obstacles();
+        if (refuses) {
+            String reason = "it is in the way of a file or a folder of the worktree's";
+            obstacles.forEach(
+                    path -> conflicts.putIfAbsent(path, new Worktree.Conflict(RawPaths.text(path), reason, List.of())));
+            return List.copyOf(conflicts.values());
+        }
+        for (FileMerge file : files) {
+            boolean blocked = RawPaths.within(file.path, obstacles)
+                    || obstacles.stream().anyMatch(path -> path.startsWith(file.path + "/"));
+            if (blocked && resolution == Worktree.Resolution.OURS) {
+                file.keepOurs();
+            } else if (file.result == null || (blocked && resolution == Worktree.Resolution.MARKERS)) {
+                file.result = null;
+                leftBehind.add(file.path);
+            }
+        }
+        return List.of();
+    }
+
+    /** The paths in the checkout that would have to go, such as a file where the worktree has a folder. */
+    private Set<String> obstacles() throws IOException {
+        try (FileRestorer trial = new FileRestorer(worktree.origin(), scratch.store)) {
+            return trial.plan(moves());
+        }
+    }
+
+    private boolean isWritten(FileMerge file) throws IOException {
+        FileVersion now = comparison.checkout.current(file.path);
+        return file.result != null && !file.result.version().equals(now.hasContent() ? now : FileVersion.ABSENT);
+    }
+
+    /** What is to be written, with the folders that the worktree has added in a file's place, or has removed. */
+    private List<VersionMove> moves() throws IOException {
+        FileRestorer checkout = comparison.checkout;
+        LetterCase inWorktree = new LetterCase(worktree.path());
+        Map<String, VersionMove> moves = new TreeMap<>();
+        for (FileMerge file : files) {
+            if (!isWritten(file)) {
+                continue;
+            }
+            FileVersion wanted = requireNonNull(file.result).version();
+            Path theirs = RawPaths.resolve(worktree.path(), file.path);
+            if (wanted.isAbsent() && inWorktree.exists(file.path) && Files.isDirectory(theirs, NOFOLLOW_LINKS)) {
+                wanted = new FileVersion(requireNonNull(FileStat.of(theirs)).mode(), "");
+            }
+            moves.put(file.path, new VersionMove(file.path, checkout.current(file.path), wanted));
+            for (String parent : RawPaths.parents(file.path)) {
+                if (wanted.isAbsent() && checkout.current(parent).isFolder() && !inWorktree.exists(parent)) {
+                    moves.putIfAbsent(parent, new VersionMove(parent, checkout.current(parent), FileVersion.ABSENT));
+                }
+            }
+        }
+        return List.copyOf(moves.values());
+    }
+
+    /** This comes before the writes. Should those not happen, the next comparison sees that the checkout is as it was before. */
+    private void remember() throws IOException {
+        WorktreeState state = comparison.state;
+        for (FileMerge file : files) {
+            List<WorktreeState.PastMerge> past = state.mergesOf(file.path);
+            boolean known = !past.isEmpty() && past.getLast().theirs().version().equals(file.theirs.version());
+            if (file.result != null && (!known || file.resolved || isWritten(file))) {
+                FileContent theirs = file.ignored ? file.theirs.withoutBytes() : file.theirs;
+                FileContent after = file.ignored ? file.result.withoutBytes() : file.result;
+                state.addMerge(file.path, new WorktreeState.PastMerge(file.baseBlob, theirs, file.ours, after));
+            }
+        }
+        comparison.deltas.forEach(delta -> state.heads.add(delta.head()));
+        state.save();
+    }
+
+    /** Writes all of it, or takes back what it wrote. The scratch store has both sides of each move. */
+    private void write(List<VersionMove> moves, List<CommitMerge> commits) throws IOException {
+        try (FileRestorer restore = new FileRestorer(worktree.origin(), scratch.store)) {
+            Set<String> overwritten = restore.plan(moves);
+            for (VersionMove move : moves) {
+                if (move.hasContent() && !restore.current(move.path()).equals(move.from())) {
+                    throw new IOException(RawPaths.text(move.path()) + " changed meanwhile; try again");
+                }
+            }
+            if (!overwritten.isEmpty() && options.resolution() != Worktree.Resolution.THEIRS) {
+                throw new IOException(RawPaths.texts(overwritten).getFirst() + " is in the way");
+            }
+            List<VersionMove> plan = restore.backUp();
+            try {
+                restore.apply();
+                CommitMerge.applyAll(commits);
+            } catch (IOException e) {
+                rollBack(plan);
+                throw e;
+            }
+        }
+    }
+
+    private void rollBack(List<VersionMove> plan) throws IOException {
+        try (FileRestorer salvage = new FileRestorer(worktree.origin(), scratch.store);
+                FileRestorer back = new FileRestorer(worktree.origin(), scratch.store)) {
+            back.plan(salvage.recoverInterrupted(plan).stream()
+                    .map(VersionMove::reversed)
+                    .toList());
+            back.apply();
+        }
+    }
+
+    private Worktree.BroughtBack outcome(
+            List<VersionMove> moves, List<CommitMerge> commits, List<Worktree.Conflict> conflicts) throws IOException {
+        List<String> merged = new ArrayList<>();
+        List<String> resolved = new ArrayList<>();
+        List<String> superseded = new ArrayList<>();
+        for (FileMerge file : conflicts.isEmpty() ? files : List.<FileMerge>of()) {
+            FileContent result = file.result;
+            if (result != null && file.resolved) {
+                resolved.add(file.path);
+            } else if (result != null && !result.sameAs(file.ours) && !result.sameAs(file.theirs)) {
+                merged.add(file.path);
+            }
+            if (comparison.isLastCopyOfSuperseded(file)) {
+                superseded.add(file.path);
+            }
         }
         return new Worktree.BroughtBack(
-                RawPaths.texts(VersionMove.files(moves.values())), RawPaths.texts(merged), List.of(), leftBehind);
-    }
-
-    /** The ids that the user's files would get if added, after line-end conversion and filters. */
-    private Map<String, String> ourIds(List<String> paths) throws IOException {
-        List<String> present = new ArrayList<>();
-        StringBuilder input = new StringBuilder();
-        for (String path : paths) {
-            if (restore.current(path).isFile()) {
-                present.add(path);
-                input.append(RawPaths.quoted(path)).append('\n');
-            }
-        }
-        Iterator<String> lines =
-                git.feed(input, "hash-object", "--stdin-paths").lines().iterator();
-        Map<String, String> ids = new HashMap<>();
-        present.forEach(path -> ids.put(path, lines.next()));
-        return ids;
-    }
-
-    private void add(VersionMove change, String ourId) throws IOException {
-        String path = change.path();
-        FileVersion base = change.from();
-        FileVersion ours = restore.current(path);
-        Path theirFile = RawPaths.resolve(worktree, path);
-        FileVersion theirs = change.to().isAbsent() ? FileVersion.ABSENT : store(theirFile);
-        boolean alike = ours.type() == theirs.type() && ours.blob().equals(theirs.blob());
-        FileVersion wanted;
-        if (holds(path, ours, ourId, base)) {
-            wanted = theirs;
-        } else if (holds(path, ours, ourId, change.to()) || (theirs.hasContent() && alike)) {
-            wanted = ours;
-        } else if (ours.isFile() && base.isFile() && theirs.isFile()) {
-            wanted = base.blob().equals(change.to().blob()) ? ours : mergeText(path, base);
-        } else {
-            wanted = null;
-        }
-        if (wanted == null) {
-            conflicts.add(path);
-            return;
-        }
-        if (ours.isFile() && wanted.isFile()) {
-            wanted = new FileVersion(mode(ours.mode(), change), wanted.blob());
-        } else if (wanted.isAbsent() && ours.hasContent() && Files.isDirectory(theirFile, LinkOption.NOFOLLOW_LINKS)) {
-            wanted = new FileVersion(
-                    Objects.requireNonNull(FileStat.of(theirFile)).mode(), "");
-        }
-        if (!wanted.equals(ours)) {
-            if (ours.hasContent()) {
-                // For the way back, should a later write fail.
-                store(RawPaths.resolve(origin, path));
-            }
-            moves.put(path, new VersionMove(path, ours, wanted));
-        }
-    }
-
-    /** Whether the user's path has the content that the repository knows as this version. */
-    private boolean holds(String path, FileVersion ours, String ourId, FileVersion known) throws IOException {
-        if (known.isAbsent() || ours.type() != known.type()) {
-            return known.isAbsent() && (ours.isAbsent() || ours.isFolder());
-        }
-        boolean same = known.blob().equals(ourId) || known.blob().equals(ours.blob());
-        if (same || ours.type() != FileVersion.LINK) {
-            return same;
-        }
-        String target = RawPaths.raw(git.run("cat-file", "blob", known.blob()));
-        return target.equals(RawPaths.raw(Files.readSymbolicLink(RawPaths.resolve(origin, path))));
-    }
-
-    /** The user's permission bits, with the worktree's change to the execute bit. */
-    private static int mode(int ours, VersionMove change) {
-        if (change.from().mode() == change.to().mode()) {
-            return ours;
-        }
-        return (change.to().mode() & EXECUTE) == 0 ? ours & ~EXECUTE : ours | ((ours & 0444) >> 2);
-    }
-
-    /** Null if the changes overlap, or if the file is binary. */
-    private @Nullable FileVersion mergeText(String path, FileVersion base) throws IOException {
-        Path folder = scratch.folder();
-        Files.write(
-                folder.resolve("base"), git.run("cat-file", "--filters", "--path=" + RawPaths.text(path), base.blob()));
-        Files.write(folder.resolve("ours"), Files.readAllBytes(RawPaths.resolve(origin, path)));
-        Files.write(folder.resolve("theirs"), Files.readAllBytes(RawPaths.resolve(worktree, path)));
-        if (!scratch.git().succeeds("merge-file", "--quiet", "ours", "base", "theirs")) {
-            return null;
-        }
-        FileVersion result = store(folder.resolve("ours"));
-        if (!result.blob().equals(restore.current(path).blob())) {
-            merged.add(path);
-        }
-        return result;
-    }
-
-    private FileVersion store(Path file) throws IOException {
-        FileStat stat = FileStat.of(file);
-        if (stat == null || !stat.hasContent()) {
-            throw new IOException(file + " changed meanwhile; try again");
-        }
-        return new FileVersion(stat.mode(), blobs.put(file, stat));
+                RawPaths.texts(VersionMove.files(moves)),
+                RawPaths.texts(merged),
+                conflicts.stream().map(Worktree.Conflict::path).toList(),
+                RawPaths.texts(leftBehind),
+                commits.stream().flatMap(merge -> merge.commits().stream()).toList(),
+                RawPaths.texts(resolved),
+                RawPaths.texts(superseded),
+                RawPaths.texts(ignoredLeft),
+                conflicts);
     }
 }

@@ -12,6 +12,7 @@ import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
 import dev.reins.server.SharedSession;
+import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Share;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
@@ -24,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 
@@ -52,9 +54,16 @@ final class ChatCommand implements Subcommand {
         ChatMode lines = console.pipedInput() == null ? ChatMode.PLAIN : ChatMode.SCRIPT;
         ChatMode mode = call.wantsPlain() ? lines : ChatMode.LIVE;
         try (WorktreeFlag worktreeFlag = new WorktreeFlag(call)) {
+            SessionRequest request;
+            try {
+                request = worktreeFlag.prepare(true);
+            } catch (CancellationException e) {
+                console.line(Console.Color.WARNING, "■", "Interrupted.");
+                return worktreeFlag.signalExitCode();
+            }
             // A method reference would load the server's class now, and not at the first /share.
             Share.Maker sharing = (host, id) -> new SharedSession(host, id);
-            return chat(call, new TerminalChat(call.environment(), worktreeFlag.request(), sharing), mode);
+            return chat(call, new TerminalChat(call.environment(), request, sharing), mode);
         }
     }
 

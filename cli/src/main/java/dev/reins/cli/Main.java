@@ -47,7 +47,7 @@ public final class Main {
             new RewindCommand(RewindRequest.Direction.UNDO),
             new RewindCommand(RewindRequest.Direction.REDO),
             new ActivityCommand(),
-            new WorktreeCommand(),
+            new WorktreeCommand(new RunCommand()),
             new AgentsCommand(),
             new LoginCommand(),
             new LogoutCommand(),

@@ -5,14 +5,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.reins.client.Rule;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.worktrees.SetupFile;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.JournalHeader;
+import dev.reins.store.home.Folders;
 import dev.reins.store.settings.SavedRule;
+import dev.reins.store.settings.WorktreeSettings;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -49,6 +55,56 @@ class LaterKeysTest {
                         new McpServer.Stdio("clock", "/opt/clock", List.of(), Map.of("TEAM", "green")),
                         new McpServer.Http("wiki", URI.create("https://wiki.test/mcp"), Map.of()));
         assertThat(old.warnings).isEmpty();
+    }
+
+    @Test
+    void theSetUpOfTheSettingsHolds() throws Exception {
+        replace(old.home.resolve("worktree-config.json"));
+        Files.move(
+                old.home.resolve("worktree-config.json"),
+                old.home.resolve("config.json"),
+                StandardCopyOption.REPLACE_EXISTING);
+
+        assertThat(old.workbench("").settings().worktrees())
+                .isEqualTo(new WorktreeSettings(
+                        "make deps",
+                        Duration.ofMinutes(1),
+                        List.of(new WorktreeSettings.ProjectSetup(
+                                Path.of("/code/shop"), "npm ci", Duration.ofMinutes(2)))));
+        assertThat(old.warnings).isEmpty();
+    }
+
+    @Test
+    void aWorktreeKeepsItsPortsItsMergesAndItsAcceptedSetUp(@TempDir Path scratch) throws Exception {
+        Path root = scratch.toRealPath();
+        Path work = ShellAgent.repository(root);
+        String start = ShellAgent.shell(work, """
+                git worktree add -q -b fix ../home/data/worktrees/0a1b2c3d
+                echo first >kept.txt; echo second >../home/data/worktrees/0a1b2c3d/kept.txt; git rev-parse HEAD
+                """).strip();
+        Path stored = Path.of(
+                LaterKeysTest.class.getResource("format-1-later-keys/worktrees").toURI());
+        try (Stream<Path> files = Files.walk(stored)) {
+            for (Path file : files.filter(Files::isRegularFile).toList()) {
+                Path copy = root.resolve("home/data")
+                        .resolve(stored.relativize(file).toString());
+                Files.createDirectories(copy.getParent());
+                Files.writeString(
+                        copy,
+                        Files.readString(file)
+                                .replace("@ROOT@", root.toString())
+                                .replace("@START@", start));
+            }
+        }
+        Reins reins = new Reins(root);
+        Folders folders = new Folders(root.resolve("home"), root.resolve("home/data"), root.resolve("home/cache"));
+
+        assertThat(reins.run("worktree", "merge", "fix").exit()).isZero();
+        assertThat(work.resolve("kept.txt")).hasContent("second");
+        assertThat(reins.run("worktree").out()).contains("0a1b2c3d", "24680");
+        assertThat(new WorktreePlaces(folders).projectFolder(folders.worktrees() + "/4e5f6a7b/sub"))
+                .isEqualTo(work + "/sub");
+        assertThat(new SetupFile(work, "npm ci\n").isAccepted(folders)).isTrue();
     }
 
     @Test

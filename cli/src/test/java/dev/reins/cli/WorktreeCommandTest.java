@@ -3,7 +3,10 @@ package dev.reins.cli;
 import static dev.reins.cli.ShellAgent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.json.Json;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,7 +49,61 @@ class WorktreeCommandTest {
         assertThat(reins.run("worktree", "drop", id).exit()).isZero();
         assertThat(tree).doesNotExist();
         assertThat(shell(work, "git for-each-ref; git worktree list")).doesNotContain(id);
-        assertThat(reins.run("run", "--continue", "hi").err()).contains("no saved session to continue");
+
+        Reins.Result after = reins.run(ShellAgent.after("run", "--continue", "--cwd", work, "echo 2 > a.txt"));
+        assertThat(work.resolve("a.txt")).hasContent("2");
+        assertThat(after.out()).contains("the worktree was removed");
+    }
+
+    private Json inWorktree(String command) throws Exception {
+        return reins.run(ShellAgent.after("run", "--worktree", "--format", "json", "--cwd", work, command))
+                .json();
+    }
+
+    @Test
+    void aConflictIsShownWithItsWaysOut() throws Exception {
+        String id = inWorktree("echo theirs >kept.txt").at("worktree", "id").string();
+        assertThat(reins.run("worktree", "diff", id).out()).contains("-kept\n+theirs\n");
+        shell(work, "echo mine >kept.txt");
+
+        Reins.Result refused = reins.run("worktree", "merge", id, "--json");
+        assertThat(refused.exit()).isOne();
+        assertThat(refused.err()).contains("mine\n=======\ntheirs\n", "--ours", "--ask-agent");
+        assertThat(refused.json().get("conflicts")).isEqualTo(Json.array("kept.txt"));
+        assertThat(reins.run("worktree", "merge", id, "--ours", "--theirs").exit())
+                .isEqualTo(2);
+
+        assertThat(reins.run("worktree", "merge", id, "--theirs").exit()).isZero();
+        assertThat(work.resolve("kept.txt")).hasContent("theirs");
+    }
+
+    @Test
+    void itsSessionIsListedUnderTheProjectAndForgettingThatNamesTheUnmergedWork() throws Exception {
+        Json run = inWorktree("echo 1 >a.txt; echo 1 >notes.log");
+
+        Json listed =
+                reins.run("sessions", "--cwd", work, "--json").json().items().getFirst();
+        assertThat(listed.get("project").string()).isEqualTo(work.toRealPath().toString());
+        assertThat(listed.get("worktree")).isEqualTo(run.at("worktree", "id"));
+        assertThat(reins.run("sessions", "forget", run.get("session").string()).err())
+                .contains("unmerged work", "a.txt", "notes.log");
+    }
+
+    @Test
+    void aSignalLeavesAllOfAMergeOrNoneAndNoOtherFile() throws Exception {
+        Json run = inWorktree("mkdir many; for i in $(seq 1000 1999); do echo $i >many/$i; done");
+        Process merge = reins.builder(
+                        "worktree", "merge", run.at("worktree", "id").string())
+                .start();
+        while (Files.notExists(work.resolve("many")) && merge.isAlive()) {
+            LockSupport.parkNanos(100_000);
+        }
+
+        Reins.signal(merge, "TERM");
+        reins.finish(merge);
+
+        assertThat(work.resolve("many").toFile().list()).hasSize(1000).allMatch(name -> name.matches("\\d+"));
+        assertThat(shell(folder, "ls home/data/worktrees/*.state")).doesNotContain("scratch");
     }
 
     @Test

@@ -97,7 +97,8 @@ public final class SessionFixture {
                 List.of(),
                 ReviewerSettings.USUAL,
                 HelperSettings.OFF,
-                null);
+                null,
+                Map.of());
         SessionRef which = from == null ? new SessionRef.Fresh() : new SessionRef.ById(from.id());
         return new SessionPlan(
                 request(null, which, copy),

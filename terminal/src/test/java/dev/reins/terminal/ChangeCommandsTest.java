@@ -72,5 +72,9 @@ class ChangeCommandsTest extends ChatFixture {
         type("1", "Dropped the worktree and its branch.");
         assertThat(workspace.resolve("a.txt")).hasContent("new");
         assertThat(worktree).doesNotExist();
+        expect("the session goes on in");
+        type("write b.txt here", "Wrote b.txt.");
+        assertThat(workspace.resolve("b.txt")).hasContent("here");
+        assertThat(savedSessions().stream().filter(session -> !session.empty())).hasSize(1);
     }
 }

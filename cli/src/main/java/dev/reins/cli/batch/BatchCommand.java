@@ -14,6 +14,7 @@ import dev.reins.sessions.batch.BatchRun;
 import dev.reins.sessions.batch.JobStatus;
 import dev.reins.sessions.batch.TaskDefaults;
 import dev.reins.sessions.batch.TaskFile;
+import dev.reins.sessions.worktrees.WorktreeRequest;
 import dev.reins.store.input.UsageException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -25,7 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** Runs a file of tasks, and prints one line of JSON for each task and agent. */
 public final class BatchCommand implements Subcommand {
     private static final Set<Flag> OWN_FLAGS = Set.of(
-            Flag.TIMEOUT, Flag.IDLE_TIMEOUT, Flag.NO_SAVE, Flag.JOBS, Flag.MAX_COST, Flag.CHECK_TIMEOUT, Flag.RERUN);
+            Flag.TIMEOUT,
+            Flag.IDLE_TIMEOUT,
+            Flag.NO_SAVE,
+            Flag.JOBS,
+            Flag.MAX_COST,
+            Flag.CHECK_TIMEOUT,
+            Flag.RERUN,
+            Flag.NAME,
+            Flag.BASE);
 
     @Override
     public CommandSpec spec() {
@@ -51,17 +60,25 @@ public final class BatchCommand implements Subcommand {
     }
 
     @Override
+    public String help(Flag flag) {
+        return flag == Flag.NAME ? "Name the worktrees' branches BRANCH/ID (default: reins/ID)" : flag.help();
+    }
+
+    @Override
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         Console console = call.console();
         int jobs = arguments.count(Flag.JOBS, 1);
+        WorktreeRequest named = WorktreeRequest.of(Path.of(""), call.value(Flag.NAME), call.value(Flag.BASE));
         TaskDefaults defaults = new TaskDefaults(
                 SessionFlags.read(arguments),
                 arguments.values(Flag.AGENT),
                 arguments.duration(Flag.TIMEOUT),
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 arguments.duration(Flag.CHECK_TIMEOUT),
-                maxCost(arguments));
+                maxCost(arguments),
+                named.base(),
+                named.branch());
         try (BatchRun batch = BatchRun.open(file(call), defaults, call.environment())) {
             AtomicInteger stopped = Signals.onFirstStop(() -> batch.interrupt("Interrupted."));
             console.onBrokenOutput(cause -> {
@@ -112,6 +129,7 @@ public final class BatchCommand implements Subcommand {
             case "timeout" -> ExitCode.TIMEOUT;
             case "stop_reason", "cost_limit" -> ExitCode.OTHER_STOP;
             case "declined" -> ExitCode.DECLINED;
+            case "setup_failed" -> ExitCode.SETUP;
             case "interrupted" -> Math.max(stopped, ExitCode.FAILURE);
             default -> ExitCode.FAILURE;
         };

@@ -31,7 +31,9 @@ final class JobTable {
         Table table = new Table().row("TASK", "AGENT", "STATUS", "CHECK", "TIME", "COST", "CHANGES");
         for (JobStatus row : rows) {
             List<JobStatus> one = List.of(row);
-            String changes = row.phase() == JobStatus.JobPhase.WORKING ? label(row.tool(), 30) : diff(one);
+            String changes = row.phase() == JobStatus.JobPhase.WORKING || row.phase() == JobStatus.JobPhase.SETTING_UP
+                    ? label(row.tool(), 30)
+                    : diff(one);
             table.row(id(row), agent(row), status(row), check(row), time(one), cost(one), changes);
         }
         return table.toString();

@@ -1,5 +1,10 @@
 package dev.reins.cli.changes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.automation.report.ChangeText;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
@@ -14,75 +19,134 @@ import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** {@code reins worktree}. */
 public final class WorktreeCommand implements Subcommand {
+    private static final Map<String, Set<Flag>> FLAGS = Map.of(
+            "list", Set.of(Flag.YES, Flag.JSON),
+            "diff", Set.of(Flag.SESSION, Flag.STAT, Flag.JSON),
+            "merge",
+                    Flag.union(
+                            EnumSet.range(Flag.OURS, Flag.IGNORED),
+                            Set.of(Flag.SESSION, Flag.APPROVE, Flag.FORCE, Flag.YES, Flag.JSON)),
+            "drop", Set.of(Flag.SESSION, Flag.YES, Flag.JSON),
+            "accept", Set.of(Flag.CWD, Flag.BASE, Flag.YES),
+            "revoke", Set.of(Flag.CWD));
+
+    private final Subcommand runCommand;
+
+    /** {@code runCommand} is {@code reins run}, through which an agent is handed a conflict. */
+    public WorktreeCommand(Subcommand runCommand) {
+        this.runCommand = runCommand;
+    }
+
     @Override
     public CommandSpec spec() {
         return new CommandSpec(
                 "worktree",
-                "[list | merge ID | drop ID] [FLAGS]",
-                "List the worktrees that --worktree made; bring their work back or drop them",
+                "[list | diff ID [PATH...] | merge ID | drop ID | accept | revoke] [FLAGS]",
+                "List the worktrees that --worktree made; show, merge or drop their work",
                 """
-                ID is a worktree's, or that of a session in it; a unique start is enough.
-                merge puts its work into the original folder as uncommitted changes, all of it or none.
+                ID is a worktree's, its branch, or the id of a session in it; a unique start is enough.
+                diff shows the work that the original folder lacks. Piped, it is a patch.
+                merge puts that work there as uncommitted changes, all of it or none.
                 drop removes it and its branch, and asks first if it holds work that was not brought back.
+                accept shows the repository's .reins/setup and lets it run; revoke takes that back.
                 """,
-                Set.of(Flag.SESSION, Flag.YES, Flag.JSON));
+                FLAGS.values().stream().reduce(Flag::union).orElseThrow());
+    }
+
+    @Override
+    public String help(Flag flag) {
+        return switch (flag) {
+            case FORCE -> "Merge although a session is at work in the worktree";
+            case APPROVE -> "What to grant in the turn of --ask-agent";
+            case CWD -> "A folder of the repository whose set-up is meant";
+            case BASE -> "The branch, tag or commit whose set-up is meant (default: HEAD)";
+            case YES -> "Do not ask: drop even if work is lost, or accept the set-up";
+            default -> flag.help();
+        };
     }
 
     @Override
     public List<String> actions() {
-        return List.of("list", "merge", "drop");
+        return List.of("list", "diff", "merge", "drop", "accept", "revoke");
     }
 
     @Override
     public int run(Invocation call) {
-        List<String> words = call.arguments().words();
         String action = call.arguments().action(actions());
+        Set<Flag> flags = requireNonNull(FLAGS.get(action));
+        call.arguments().allowOnly(flags, "worktree " + action);
+        List<String> operands =
+                new ArrayList<>(call.arguments().words().stream().skip(1).toList());
         String session = call.value(Flag.SESSION);
-        int named = Math.max(0, words.size() - 1) + (session == null ? 0 : 1);
-        if (named != (action.equals("list") ? 0 : 1) || call.arguments().agentCommand() != null) {
-            throw new UsageException("Usage: reins worktree " + action + (action.equals("list") ? "" : " ID"));
+        boolean takesId = flags.contains(Flag.SESSION);
+        String typed = takesId && session == null && !operands.isEmpty() ? operands.removeFirst() : null;
+        boolean hasMore = !operands.isEmpty() || call.arguments().agentCommand() != null;
+        if ((takesId && session == null && typed == null) || (hasMore && !action.equals("diff"))) {
+            throw new UsageException("Usage: reins worktree " + action + (takesId ? " ID" : ""));
         }
+        operands.addAll(requireNonNullElse(call.arguments().agentCommand(), List.of()));
         Worktrees worktrees = new Worktrees(call.workbench());
-        if (action.equals("list")) {
-            list(call, worktrees.list());
-            return ExitCode.OK;
-        }
-        Worktrees.SavedWorktree known = session == null
-                ? worktrees.find(words.get(1))
-                : worktrees.of(call.history().find(session));
-        if (action.equals("merge")) {
-            merge(call, known);
-        } else {
-            drop(call, worktrees, known);
+        Supplier<Worktrees.SavedWorktree> named = () -> typed != null
+                ? worktrees.find(typed)
+                : worktrees.of(call.history().find(requireNonNull(session)));
+        switch (action) {
+            case "merge" -> {
+                return new WorktreeMergeAction(call, named.get(), runCommand).run();
+            }
+            case "diff" -> diff(call, named.get(), operands);
+            case "drop" -> drop(call, worktrees, named.get());
+            case "accept" -> SetupAcceptance.accept(call);
+            case "revoke" -> SetupAcceptance.revoke(call);
+            default -> list(call, worktrees);
         }
         return ExitCode.OK;
     }
 
-    private static void list(Invocation call, List<Worktrees.SavedWorktree> all) {
+    private static void list(Invocation call, Worktrees worktrees) {
+        List<Worktrees.SavedWorktree> all = worktrees.list();
         Console console = call.console();
         List<SavedSession> sessions = call.history().list();
         List<Json> items = new ArrayList<>();
-        Table table = new Table().row("ID", "UNMERGED", "ORIGIN", "LATEST SESSION");
+        Table table = new Table().row("ID", "BRANCH", "PORT", "UNMERGED", "ORIGIN", "LATEST SESSION");
         for (Worktrees.SavedWorktree known : all) {
             Worktree.Unmerged work = unmerged(known, console);
             List<SavedSession> own = Worktrees.sessions(known, sessions);
             List<String> ids = own.stream().map(SavedSession::id).toList();
-            items.add(known.toJson().with("unmerged", ModelJson.of(work)).with("sessions", ids));
+            Path log = worktrees.setupLog(known);
+            items.add(known.toJson()
+                    .with("unmerged", ModelJson.of(work))
+                    .with("sessions", ids)
+                    .with("setup_log", Files.exists(log) ? log.toString() : Json.NULL));
             String size = work == null ? "unknown" : WorktreeText.size(work);
             SavedSession last = own.isEmpty() ? null : own.getFirst();
             String latest = last == null ? "" : last.shortId() + " " + SafeText.label(last.title(), 50);
-            table.row(known.id(), size, known.tree().origin().toString(), latest);
+            table.row(
+                    known.id(),
+                    known.tree().branch(),
+                    Objects.toString(known.port(), ""),
+                    size,
+                    known.tree().origin().toString(),
+                    latest);
         }
         if (call.has(Flag.JSON)) {
             console.data(items.stream());
@@ -103,27 +167,70 @@ public final class WorktreeCommand implements Subcommand {
         }
     }
 
-    private static void merge(Invocation call, Worktrees.SavedWorktree known) {
-        Worktree.BroughtBack brought = known.tree().bringBack();
+    private static void diff(Invocation call, Worktrees.SavedWorktree known, List<String> typed) {
+        Console console = call.console();
+        Worktree tree = known.tree();
+        Worktree.Unmerged work = tree.unmerged();
         if (call.has(Flag.JSON)) {
-            call.console().data(ModelJson.of(brought));
+            console.data(ModelJson.of(work));
+            return;
         }
-        String outcome = WorktreeText.outcome(known.tree(), brought);
-        if (!brought.conflicts().isEmpty()) {
-            throw new AcpException(outcome);
+        OutputStream piped = call.has(Flag.STAT) ? null : console.pipedOutput();
+        Worktree.DiffFormat format = call.has(Flag.STAT)
+                ? Worktree.DiffFormat.STAT
+                : piped == null ? Worktree.DiffFormat.READABLE : Worktree.DiffFormat.PATCH;
+        byte[] diff = tree.diff(pathsFromTop(tree, typed), format);
+        if (diff.length == 0) {
+            console.note("No file differs.");
+        } else if (piped == null) {
+            new String(diff, UTF_8).lines().forEach(line -> console.dataLine(line, colorOf(line)));
+        } else {
+            try {
+                piped.write(diff);
+            } catch (IOException e) {
+                throw new AcpException("Cannot write to stdout: " + e.getMessage() + ".", e);
+            }
         }
-        call.console().success(outcome);
+        if (!work.ignored().isEmpty()) {
+            console.warning("Ignored files are in no diff: "
+                    + ChangeText.names(work.ignored(), ChangeText.NAMED_IN_A_WARNING) + ".");
+        }
+    }
+
+    /** A relative path starts at the current folder if that is in the worktree or its origin, and otherwise at the top. */
+    private static List<String> pathsFromTop(Worktree tree, List<String> typed) {
+        Path here = PrivateFiles.realPath(Path.of(""));
+        Path top = here.startsWith(tree.path()) ? tree.path() : tree.origin();
+        List<String> paths = new ArrayList<>();
+        for (String each : typed) {
+            Path path = (here.startsWith(top) ? here : top).resolve(each).normalize();
+            if (!path.startsWith(top)) {
+                throw new UsageException("\"" + each + "\" is not in " + top + ".");
+            }
+            paths.add(top.relativize(path).toString());
+        }
+        return paths.contains("") ? List.of() : paths;
+    }
+
+    private static Console.Color colorOf(String line) {
+        return line.startsWith("+")
+                ? Console.Color.GOOD
+                : line.startsWith("-")
+                        ? Console.Color.BAD
+                        : line.startsWith(" ") ? Console.Color.PLAIN : Console.Color.DIM;
     }
 
     private static void drop(Invocation call, Worktrees worktrees, Worktrees.SavedWorktree known) {
         Console console = call.console();
         boolean force = call.has(Flag.YES);
+        worktrees.requireClosed(known, null);
         Worktree.Unmerged work = force ? null : unmerged(known, console);
         if (!force && (work == null || !work.isEmpty())) {
             String loss =
                     work == null ? "The worktree may hold work that was not brought back." : WorktreeText.loss(work);
             if (!console.isInteractive()) {
                 throw new AcpException(loss + " `reins worktree merge " + known.id()
+                        + (work == null || work.ignored().isEmpty() ? "" : " --ignored")
                         + "` brings it back; --yes drops it all the same.");
             }
             console.warning(loss);
@@ -137,6 +244,7 @@ public final class WorktreeCommand implements Subcommand {
         if (call.has(Flag.JSON)) {
             console.data(known.toJson());
         }
-        console.success("Dropped the worktree " + known.id() + " and its branch.");
+        console.success("Dropped the worktree " + known.id() + " and its branch."
+                + (work == null ? "" : WorktreeText.generated(work)));
     }
 }

@@ -3,6 +3,7 @@ package dev.reins.cli.command;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.TimedOutException;
+import dev.reins.sessions.worktrees.SetupFailedException;
 
 /** The exit codes of every command. A signal gives 128 plus its number, so Ctrl+C gives 130. */
 public final class ExitCode {
@@ -13,6 +14,7 @@ public final class ExitCode {
     public static final int TIMEOUT = 4;
     public static final int OTHER_STOP = 5;
     public static final int DECLINED = 6;
+    public static final int SETUP = 7;
     public static final int INTERRUPTED = 130;
 
     private ExitCode() {}
@@ -20,6 +22,8 @@ public final class ExitCode {
     public static int of(AcpException failure) {
         if (failure instanceof AgentErrorException error && error.needsSignIn()) {
             return SIGN_IN;
+        } else if (failure instanceof SetupFailedException) {
+            return SETUP;
         }
         return failure instanceof TimedOutException ? TIMEOUT : FAILURE;
     }

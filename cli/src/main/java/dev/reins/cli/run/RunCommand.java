@@ -15,10 +15,13 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.worktrees.SetupFailedException;
 import dev.reins.store.history.SavedSession;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,7 +49,8 @@ public final class RunCommand implements Subcommand {
                   git diff | reins run "Review this:" -- gemini --acp
 
                 Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
-                5 another stop reason, 6 nothing changed for want of someone to ask, 130 interrupted.
+                5 another stop reason, 6 nothing changed for want of someone to ask,
+                7 the worktree's set-up failed, 130 interrupted.
                 """,
                 EnumSet.range(Flag.AGENT, Flag.TRACE));
     }
@@ -66,8 +70,27 @@ public final class RunCommand implements Subcommand {
         // The parser's first use initialises BigDecimal, which takes 13 ms that the first reply need not wait for.
         Thread.ofPlatform().daemon().start(() -> Json.parse("{}"));
         try (WorktreeFlag worktreeFlag = new WorktreeFlag(call)) {
-            return run(call, RunRequest.read(call, worktreeFlag.request().unattended()), worktreeFlag);
+            // A mistake must show before a worktree is set up for it.
+            RunRequest request = RunRequest.read(call, worktreeFlag.typed().unattended());
+            if (call.has(Flag.WORKTREE)) {
+                try {
+                    request = request.with(new Planner(call.workbench())
+                            .plan(worktreeFlag.prepare(false).unattended()));
+                } catch (SetupFailedException e) {
+                    return unstarted(call, request, new RunFailure(ExitCode.SETUP, e.reason()));
+                } catch (CancellationException e) {
+                    return unstarted(call, request, new RunFailure(worktreeFlag.signalExitCode(), "Interrupted."));
+                }
+            }
+            return run(call, request, worktreeFlag);
         }
+    }
+
+    /** Reports a run whose worktree did not get ready. */
+    private static int unstarted(Invocation call, RunRequest request, RunFailure failure) {
+        RunResult outcome = new RunResult(request.plan().agentName(null), null, null, null, failure, "", null);
+        request.format().open(call.console(), request.plan().cwd()).finish(outcome);
+        return RunSummary.print(outcome, request, call.console());
     }
 
     private static int run(Invocation call, RunRequest request, WorktreeFlag worktreeFlag) {

@@ -37,4 +37,8 @@ record RunRequest(
                 RunPrompt.read(arguments, call.console()),
                 call.environment().ownPaths());
     }
+
+    RunRequest with(SessionPlan other) {
+        return new RunRequest(arguments, format, timeout, idleTimeout, other, prompt, ownFiles);
+    }
 }

@@ -92,6 +92,7 @@ final class AgentActions {
         String what = saved.map(session -> SessionTable.name(session) + " on the agent and here.")
                 .orElse("the session on the agent.");
         call.console().success("Deleted " + what);
+        saved.ifPresent(session -> SessionsCommand.mentionWorktree(call, session));
     }
 
     private <T> T perform(SessionPlan plan, OneShotAgentCall<T> work) {

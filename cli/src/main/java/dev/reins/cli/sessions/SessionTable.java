@@ -13,6 +13,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.search.SearchHit;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints sessions, as a table or as JSON. */
 final class SessionTable {
@@ -29,11 +31,13 @@ final class SessionTable {
     private final Invocation call;
     private final Console console;
     private final Instant now;
+    private final WorktreePlaces places;
 
     SessionTable(Invocation call) {
         this.call = call;
         this.console = call.console();
         this.now = call.clock().instant();
+        this.places = new WorktreePlaces(call.folders());
     }
 
     static String name(SavedSession session) {
@@ -53,7 +57,7 @@ final class SessionTable {
             unsaved = merged.unsaved();
         }
         boolean all = call.has(Flag.ALL);
-        Predicate<SavedSession> inPlace = cwd == null ? _ -> true : SavedSession.in(cwd);
+        Predicate<SavedSession> inPlace = cwd == null ? _ -> true : places.listedUnder(cwd);
         List<SavedSession> shown = saved.stream()
                 .filter(session -> (all || !(session.archived() || session.empty())) && inPlace.test(session))
                 .limit(limit)
@@ -73,15 +77,15 @@ final class SessionTable {
         if (call.has(Flag.JSON)) {
             // Thousands of rows are worth a second core.
             console.data(Stream.concat(
-                    saved.parallelStream().map(SavedSession::toJson),
-                    unsaved.stream().map(session -> toJson(session, agent))));
+                    saved.parallelStream().map(this::toJson), unsaved.stream().map(session -> toJson(session, agent))));
             return;
         }
         Table table = new Table().row("ID", "UPDATED", "AGENT", "WORKSPACE", "TITLE");
         for (SavedSession session : saved) {
             String marks = (session.pinned() ? "[pinned] " : "")
                     + (session.archived() ? "[archived] " : "")
-                    + (session.header().origin() != null ? "[fork] " : "");
+                    + (session.header().origin() != null ? "[fork] " : "")
+                    + (worktreeOf(session) != null ? "[worktree] " : "");
             table.row(cells(session, marks).toArray(String[]::new));
         }
         for (SessionSummary session : unsaved) {
@@ -95,8 +99,19 @@ final class SessionTable {
     private List<String> cells(SavedSession session, String marks) {
         String updated = TimeText.ago(session.updatedAt(), now);
         String title = marks + cell(session.title(), 60);
-        String workspace = place(session.header().cwd());
+        String workspace = place(places.projectFolder(session.header().cwd()));
         return List.of(session.shortId(), updated, agent(session.agent()), workspace, title);
+    }
+
+    private @Nullable String worktreeOf(SavedSession session) {
+        WorktreePlaces.WorktreePlace place = places.of(session.header().cwd());
+        return place == null || place.isDropped() ? null : place.id();
+    }
+
+    private Json toJson(SavedSession session) {
+        return session.toJson()
+                .with("project", places.projectFolder(session.header().cwd()))
+                .with("worktree", Json.of(worktreeOf(session)));
     }
 
     private Json toJson(SessionSummary session, String agent) {
@@ -108,7 +123,9 @@ final class SessionTable {
                 .with("archived", false)
                 .with("template", Json.NULL)
                 .with("forked_from", Json.NULL)
-                .with("saved", false);
+                .with("saved", false)
+                .with("project", places.projectFolder(session.cwd()))
+                .with("worktree", Json.NULL);
     }
 
     void search(String text) {
@@ -117,7 +134,7 @@ final class SessionTable {
         List<SearchHit> hits = found.subList(0, Math.min(limit, found.size()));
         if (call.has(Flag.JSON)) {
             console.data(hits.stream()
-                    .map(hit -> hit.session().toJson().with("snippet", String.join("", hit.snippet()))));
+                    .map(hit -> toJson(hit.session()).with("snippet", String.join("", hit.snippet()))));
         } else {
             hits.forEach(this::print);
         }

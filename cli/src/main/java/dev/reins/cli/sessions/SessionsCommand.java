@@ -13,6 +13,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
+import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
 import dev.reins.store.history.PruneResult;
 import dev.reins.store.history.SavedSession;
@@ -107,8 +108,17 @@ public final class SessionsCommand implements Subcommand {
         for (SavedSession session : sessions) {
             call.history().delete(session, () -> {});
             call.console().success("Forgot " + SessionTable.name(session) + ". The agent keeps its own copy.");
+            mentionWorktree(call, session);
         }
         call.workbench().search().dropDeleted();
+    }
+
+    /** Says what is in the worktree that a deleted session leaves. */
+    static void mentionWorktree(Invocation call, SavedSession session) {
+        String note = new Worktrees(call.workbench()).deletionNote(session);
+        if (note != null) {
+            call.console().info("Session " + session.shortId() + ": " + note);
+        }
     }
 
     private static void prune(Invocation call) {
@@ -123,6 +133,7 @@ public final class SessionsCommand implements Subcommand {
         if (call.has(Flag.JSON) || !pruning.deleted().isEmpty()) {
             new SessionTable(call).print(pruning.deleted(), List.of());
         }
+        pruning.deleted().forEach(session -> mentionWorktree(call, session));
         if (limits.maxBytes() == null && limits.retention() == null) {
             console.info(
                     "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days.");

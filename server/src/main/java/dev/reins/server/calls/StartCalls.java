@@ -2,7 +2,6 @@ package dev.reins.server.calls;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Capability;
@@ -18,8 +17,6 @@ import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.sessions.worktrees.WorktreeText;
-import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -35,13 +32,16 @@ import org.jspecify.annotations.Nullable;
  * here, since it is a step of a start.
  */
 record StartCalls(CallContext context) {
-    /** {@code agentSession} is the agent's id of a session to import. */
+    /** {@code agentSession} is the agent's id of a session to import. {@code setupKey} is for {@link WorktreeSetupCalls}. */
     record CreateArgs(
             String cwd,
             @Nullable String agent,
             @Nullable String template,
             @Nullable String agentSession,
-            boolean worktree) {}
+            boolean worktree,
+            @Nullable String branch,
+            @Nullable String base,
+            @Nullable String setupKey) {}
 
     record ForkArgs(@Nullable String agent, boolean context) {}
 
@@ -61,8 +61,10 @@ record StartCalls(CallContext context) {
     private static final int MAX_IMPORTABLE = 1000;
 
     void addTo(CallTable calls) {
+        WorktreeSetupCalls setups = new WorktreeSetupCalls(context);
+        setups.addTo(calls);
         calls.owner.add("importable", CreateArgs.class, ImportableSessions.class, (_, args) -> importable(args));
-        calls.owner.add("create", CreateArgs.class, StartedSession.class, (_, args) -> create(args));
+        calls.owner.add("create", CreateArgs.class, StartedSession.class, (_, args) -> create(args, setups));
         calls.ownerSession.add("fork", ForkArgs.class, StartedSession.class, this::fork);
         calls.ownerSession.add("briefing", ForkArgs.class, BriefingPreview.class, this::briefing);
         calls.ownerSession.action("start", this::start);
@@ -130,17 +132,16 @@ record StartCalls(CallContext context) {
         return new ImportableSession(session.id(), title.isBlank() ? PageText.line(session.id(), 200) : title, time);
     }
 
-    private StartedSession create(CreateArgs args) {
+    private StartedSession create(CreateArgs args, WorktreeSetupCalls setups) {
         SessionRequest request = request(args);
         // A mistake must show before a worktree is made for it.
         SessionPlan plan = context.plan(request);
         if (!args.worktree()) {
             return opened(plan, null);
         }
-        Worktree tree =
-                new Worktrees(context.workbench()).createBeside(plan.cwd()).tree();
-        return opened(
-                context.plan(request.withCwd(tree.cwd())), tree.leftWorkBehind() ? WorktreeText.LEFT_BEHIND : null);
+        WorktreeSetupCalls.MadeWorktree made =
+                setups.make(plan.cwd(), args.branch(), args.base(), requireNonNullElse(args.setupKey(), ""));
+        return opened(context.plan(request.withCwd(made.cwd())), made.note());
     }
 
     private @Nullable AgentRef agentOf(@Nullable String agent) {

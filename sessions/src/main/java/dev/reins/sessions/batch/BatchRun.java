@@ -61,9 +61,10 @@ public final class BatchRun implements AutoCloseable {
         Worktrees worktrees = new Worktrees(workbench);
         for (String id : store.worktrees()) {
             try {
-                worktrees.list().stream()
-                        .filter(known -> known.id().equals(id))
-                        .forEach(known -> worktrees.drop(known, true));
+                worktrees.list().stream().filter(known -> known.id().equals(id)).forEach(known -> {
+                    worktrees.requireClosed(known, null);
+                    worktrees.discard(known);
+                });
                 store.forgetWorktree(id);
             } catch (ChangesException | AcpException e) {
                 workbench.warn("The worktree " + id + " of an earlier run stays. " + e.getMessage());

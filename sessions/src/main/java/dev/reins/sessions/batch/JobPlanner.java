@@ -13,6 +13,8 @@ import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.worktrees.ShellCommand;
+import dev.reins.sessions.worktrees.WorktreeRequest;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.input.UsageException;
@@ -29,11 +31,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a task file into jobs, or names every line that is bad. It starts no agent and writes nothing. */
 final class JobPlanner {
+    private record Start(Path cwd, @Nullable String base) {}
+
     private final Workbench workbench;
     private final TaskDefaults defaults;
     private final Map<Json, Integer> ids = new HashMap<>();
     private final Map<SessionRequest, SessionPlan> plans = new HashMap<>();
-    private final Map<Path, String> commits = new HashMap<>();
+    private final Map<Start, String> commits = new HashMap<>();
 
     private JobPlanner(Workbench workbench, TaskDefaults defaults) {
         this.workbench = workbench;
@@ -74,9 +78,12 @@ final class JobPlanner {
         if (first != null) {
             throw new UsageException("The id " + id + " is that of line " + first + " too. Give each task its own.");
         }
-        TaskLine line = TaskLine.read(json, folder, workbench.environment().userHome(), defaults);
+        TaskLine line = TaskLine.read(json, folder, workbench, defaults);
         Path cwd = PrivateFiles.realPath(line.task().cwd());
-        String commit = commits.computeIfAbsent(cwd, this::startFor);
+        String commit = commits.computeIfAbsent(new Start(cwd, line.base()), this::startFor);
+        String prefix = defaults.branchPrefix();
+        WorktreeRequest worktree = new WorktreeRequest(
+                cwd, prefix == null ? null : prefix + "/" + WorktreeRequest.ID, commit, line.setup());
         Map<AgentIdentity, Job> jobs = new LinkedHashMap<>();
         for (SessionRequest request : requests(line, cwd)) {
             SessionPlan plan = plans.computeIfAbsent(request, new Planner(workbench)::plan);
@@ -84,7 +91,7 @@ final class JobPlanner {
             Task task = Task.fromJson(
                     line.task().toJson().with("options", plan.options()).with("cwd", cwd.toString()));
             String rules = Sha256.shortHex(plan.spec().rules().toString());
-            Job job = new Job(task, commit, agent, request, line.check(), rules, key(task, plan, line.check()));
+            Job job = new Job(task, worktree, agent, request, line.check(), rules, key(task, plan, line));
             if (!plan.hasLocalWorkspace()) {
                 throw new UsageException("The agent " + agent.label("")
                         + " works on another machine, where it cannot reach a worktree on this one.");
@@ -95,7 +102,8 @@ final class JobPlanner {
         return List.copyOf(jobs.values());
     }
 
-    private String startFor(Path cwd) {
+    private String startFor(Start start) {
+        Path cwd = start.cwd();
         if (!Files.isDirectory(cwd)) {
             throw new UsageException(
                     "The workspace " + cwd + (Files.exists(cwd) ? " is not a folder." : " does not exist.")
@@ -103,7 +111,7 @@ final class JobPlanner {
         } else if (!Ledger.inRepository(cwd)) {
             throw new UsageException("The workspace " + cwd + " is not in a git repository, which a worktree needs.");
         }
-        return Worktree.startFor(cwd, workbench.environment().env());
+        return Worktree.startFor(cwd, start.base(), workbench.environment().env());
     }
 
     /** The line's agents win over its template's, which wins over those of the command line. */
@@ -135,17 +143,25 @@ final class JobPlanner {
     }
 
     /** Limits are left out, so that raising one does not throw away what has succeeded. */
-    private static String key(Task task, SessionPlan plan, @Nullable CheckScript check) {
+    private static String key(Task task, SessionPlan plan, TaskLine line) {
+        ShellCommand check = line.check();
+        ShellCommand setup = line.setup();
+        // Empty without either, so that the results of earlier releases keep their keys.
+        String start = setup == null && line.base() == null
+                ? ""
+                : Json.array(setup == null ? null : setup.command(), line.base())
+                        .toString();
         JournalHeader.TemplateUsed template = plan.spec().template();
         return Sha256.shortHex(Json.array(
-                        task.id(),
-                        task.prompt(),
-                        task.cwd().toString(),
-                        check == null ? null : check.command(),
-                        plan.spec().agent().commandLine(),
-                        template == null ? null : template.fingerprint(),
-                        new TreeMap<>(task.options()),
-                        plan.spec().approve())
-                .toString());
+                                task.id(),
+                                task.prompt(),
+                                task.cwd().toString(),
+                                check == null ? null : check.command(),
+                                plan.spec().agent().commandLine(),
+                                template == null ? null : template.fingerprint(),
+                                new TreeMap<>(task.options()),
+                                plan.spec().approve())
+                        .toString()
+                + start);
     }
 }

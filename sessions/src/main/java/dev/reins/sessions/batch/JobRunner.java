@@ -1,5 +1,7 @@
 package dev.reins.sessions.batch;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.automation.Driver;
 import dev.reins.automation.TaskResult;
 import dev.reins.automation.TaskResult.Status;
@@ -19,10 +21,16 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.batch.JobStatus.JobPhase;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.worktrees.SetupFailedException;
+import dev.reins.sessions.worktrees.ShellCommand;
+import dev.reins.sessions.worktrees.WorktreeMaker;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.sessions.worktrees.Worktrees.SavedWorktree;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** One job on its way: a worktree, the driver, the check, and the worktree's removal. One thread performs it, any may look. */
 final class JobRunner {
     static final String CHECK_FAILED = "check_failed";
+    private static final String SETUP_FAILED = "setup_failed";
 
     private final Job job;
     private final Workbench workbench;
@@ -40,6 +49,7 @@ final class JobRunner {
     private volatile String tool = "";
     private volatile @Nullable ContextUsage usage;
     private volatile @Nullable SavedWorktree worktree;
+    private volatile Json setup = Json.NULL;
     private volatile @Nullable SessionLink link;
     private volatile @Nullable TaskRun running;
     private volatile @Nullable TaskResult result;
@@ -82,14 +92,9 @@ final class JobRunner {
         onStart.run();
         TaskResult outcome = null;
         try {
-            TaskRun run = Driver.of((_, recorder) -> connect(recorder))
-                    .withArtifacts(store.begin(job))
-                    .start(job.task());
-            running = run;
-            if (stop.isDone()) {
-                run.interrupt(stop.join());
-            }
-            outcome = TaskResult.fromJson(checked(run.await()));
+            Path artifacts = store.begin(job);
+            TaskResult unready = makeWorktree(artifacts.resolve("setup.log"));
+            outcome = TaskResult.fromJson(checked(unready != null ? unready : drive(artifacts)));
             store.saveResult(job, outcome);
         } finally {
             releaseWorktree(outcome != null && outcome.patch() != null);
@@ -100,11 +105,63 @@ final class JobRunner {
         return finish(outcome.toJson());
     }
 
+    /** Gives the job's result if that fails. It comes before the driver, whose time limits are the agent's. */
+    private @Nullable TaskResult makeWorktree(Path log) {
+        try {
+            WorktreeMaker maker = new WorktreeMaker(workbench, job.worktree());
+            var _ = stop.thenRun(maker::stop);
+            WorktreeMaker.ReadyWorktree ready = maker.make(new SetupProgress(), store::noteWorktree, log);
+            worktree = ready.worktree();
+            setup = ready.setup();
+            return null;
+        } catch (CancellationException e) {
+            return unstarted();
+        } catch (SetupFailedException e) {
+            setup = e.run();
+            String message = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+            return withoutTurn(Status.FAILED, SETUP_FAILED, message, true);
+        } catch (ChangesException | AcpException e) {
+            return withoutTurn(Status.FAILED, "setup", workbench.masker().text(String.valueOf(e.getMessage())), false);
+        }
+    }
+
+    private final class SetupProgress implements WorktreeMaker.Progress {
+        @Override
+        public void step(String text) {
+            phase = JobPhase.SETTING_UP;
+        }
+
+        @Override
+        public void output(String line) {
+            tool = line.isBlank() ? tool : line;
+        }
+
+        @Override
+        public void warning(String text) {
+            workbench.warn(text);
+        }
+    }
+
+    private TaskResult drive(Path artifacts) {
+        phase = JobPhase.STARTING;
+        tool = "";
+        TaskRun run = Driver.of((_, recorder) -> connect(recorder))
+                .withArtifacts(artifacts)
+                .start(job.task());
+        running = run;
+        if (stop.isDone()) {
+            run.interrupt(stop.join());
+        }
+        return run.await();
+    }
+
     /** Gives the whole result once. What grows with the conversation is not kept, since a batch may have thousands. */
     private JobStatus finish(Json whole) {
         Json check = whole.get("check").isObject() ? whole.get("check").with("output", null) : Json.NULL;
         Json brief = whole.with("text", null).with("tool_events", null).with("audit", null);
-        result = TaskResult.fromJson(brief.with("check", check));
+        Json prepared = whole.get("setup").isObject() ? whole.get("setup").with("output", null) : Json.NULL;
+        result = TaskResult.fromJson(brief.with("check", check).with("setup", prepared));
+        setup = Json.NULL;
         return done(TaskResult.fromJson(whole));
     }
 
@@ -113,9 +170,13 @@ final class JobRunner {
     }
 
     private TaskResult unstarted() {
+        return withoutTurn(Status.INTERRUPTED, "interrupted", stop.join(), true);
+    }
+
+    private TaskResult withoutTurn(Status status, String code, String message, boolean retryable) {
         Json json = Json.object(
                 "id", job.task().id(),
-                "stop_reason", StopReason.CANCELLED.value(),
+                "stop_reason", (status == Status.FAILED ? StopReason.ERROR : StopReason.CANCELLED).value(),
                 "text", "",
                 "started_at", TimeText.iso(workbench.clock().instant()),
                 "duration_ms", 0);
@@ -125,19 +186,14 @@ final class JobRunner {
         for (String key : List.of("declined", "tool_events", "audit", "warnings")) {
             json = json.with(key, Json.array());
         }
-        return TaskResult.fromJson(failed(json, Status.INTERRUPTED, "interrupted", stop.join(), true));
+        return TaskResult.fromJson(failed(json, status, code, message, retryable));
     }
 
     private Driver.Link connect(Recorder recorder) {
         if (stop.isDone()) {
             throw new CancellationException(stop.join());
         }
-        SavedWorktree made = new Worktrees(workbench).create(job.task().cwd(), job.commit(), store::noteWorktree);
-        worktree = made;
-        for (String submodule : made.tree().fillSubmodules()) {
-            workbench.warn("The submodule " + submodule + " is empty in the worktree. Run `git submodule update` in "
-                    + made.tree().origin() + " first.");
-        }
+        SavedWorktree made = requireNonNull(worktree);
         SessionPlan plan =
                 new Planner(workbench).plan(job.request().withCwd(made.tree().cwd()));
         // An agent that starts in a subfolder may well change files above it.
@@ -166,21 +222,26 @@ final class JobRunner {
                 .with("session", Json.of(used == null ? null : used.status().savedId()))
                 .with("cwd", job.task().cwd().toString())
                 .with("commit", Json.of(made == null ? null : made.tree().start()))
+                .with("setup", setup)
                 .with("check", Json.NULL)
                 .with("skipped", false);
-        CheckScript check = job.check();
+        ShellCommand check = job.check();
         if (check == null || made == null || !driven.succeeded()) {
             return json;
         }
         phase = JobPhase.CHECKING;
         try {
-            return judged(json.with("check", check.run(made.tree().cwd(), workbench.environment(), stop)), check);
+            Map<String, String> variables =
+                    new HashMap<>(workbench.environment().addedEnv());
+            variables.putAll(made.variables());
+            Json run = check.run(made.tree().cwd(), variables, workbench.masker(), stop, _ -> {});
+            return judged(json.with("check", run), check);
         } catch (AcpException e) {
             return failed(json, Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);
         }
     }
 
-    private Json judged(Json json, CheckScript check) {
+    private Json judged(Json json, ShellCommand check) {
         Json exit = json.at("check", "exit_code");
         if (json.at("check", "passed").isTrue()) {
             return json;
@@ -203,7 +264,7 @@ final class JobRunner {
         SavedWorktree made = worktree;
         try {
             if (made != null && hasPatch) {
-                new Worktrees(workbench).discard(made, true);
+                new Worktrees(workbench).discard(made);
                 store.forgetWorktree(made.id());
             } else if (made != null) {
                 store.forgetWorktree(made.id());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * A job at one moment.
  *
  * @param elapsed since it was taken up
- * @param tool the title of its latest tool call; may be empty
+ * @param tool the title of its latest tool call, or the last line of its set-up; may be empty
  * @param result null until it is done
  */
 public record JobStatus(
@@ -24,6 +24,7 @@ public record JobStatus(
     public enum JobPhase {
         WAITING,
         STARTING,
+        SETTING_UP,
         WORKING,
         CHECKING,
         DONE

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * What holds for each task whose line does not say otherwise.
  *
  * @param agents stand in for the request's agent, unless there are none
+ * @param base the branch, tag or commit that the worktrees start from
+ * @param branchPrefix stands in for {@code reins} in the names of their branches
  */
 public record TaskDefaults(
         SessionRequest request,
@@ -16,4 +18,6 @@ public record TaskDefaults(
         @Nullable Duration timeout,
         @Nullable Duration idleTimeout,
         @Nullable Duration checkTimeout,
-        @Nullable Double maxCost) {}
+        @Nullable Double maxCost,
+        @Nullable String base,
+        @Nullable String branchPrefix) {}

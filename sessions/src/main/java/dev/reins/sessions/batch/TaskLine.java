@@ -6,6 +6,9 @@ import dev.reins.automation.Task;
 import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ConfigOption;
+import dev.reins.sessions.Workbench;
+import dev.reins.sessions.worktrees.ShellCommand;
+import dev.reins.sessions.worktrees.WorktreeMaker;
 import dev.reins.store.input.Spelling;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,8 +21,11 @@ record TaskLine(
         Task task,
         List<String> agents,
         @Nullable String template,
-        @Nullable CheckScript check) {
-    private static final List<String> OWN_KEYS = List.of("agent", "template", "model", "check", "check_timeout");
+        @Nullable ShellCommand check,
+        @Nullable ShellCommand setup,
+        @Nullable String base) {
+    private static final List<String> OWN_KEYS =
+            List.of("agent", "template", "model", "check", "check_timeout", "setup", "setup_timeout", "base");
     private static final List<String> KEYS = Stream.concat(
                     Stream.of("id", "prompt", "cwd", "options", "timeout", "idle_timeout", "max_cost"),
                     OWN_KEYS.stream())
@@ -27,7 +33,7 @@ record TaskLine(
     private static final Duration DEFAULT_CHECK_TIMEOUT = Duration.ofMinutes(10);
 
     /** Throws an {@link IllegalArgumentException} that names the first mistake. */
-    static TaskLine read(Json json, Path folder, Path home, TaskDefaults defaults) {
+    static TaskLine read(Json json, Path folder, Workbench workbench, TaskDefaults defaults) {
         for (String key : json.fields().keySet()) {
             if (!KEYS.contains(key)) {
                 String hint = Spelling.hint(key, KEYS);
@@ -37,9 +43,23 @@ record TaskLine(
         }
         Duration usual = requireNonNullElse(defaults.checkTimeout(), DEFAULT_CHECK_TIMEOUT);
         Duration limit = requireNonNullElse(TimeText.duration(json, "check_timeout"), usual);
-        Task task = task(json, folder, home, defaults);
+        Task task = task(json, folder, workbench.environment().userHome(), defaults);
         List<String> agents = agents(json.get("agent"));
-        return new TaskLine(task, agents, text(json, "template"), CheckScript.read(json.get("check"), limit));
+        Duration ownLimit = TimeText.duration(json, "setup_timeout");
+        ShellCommand setup = ShellCommand.read(
+                json, "setup", requireNonNullElse(ownLimit, WorktreeMaker.setupLimit(task.cwd(), workbench)));
+        if (ownLimit != null && setup == null) {
+            throw new IllegalArgumentException(
+                    "\"setup_timeout\" limits a task's own \"setup\", and this one has none.");
+        }
+        String base = text(json, "base");
+        return new TaskLine(
+                task,
+                agents,
+                text(json, "template"),
+                ShellCommand.read(json, "check", limit),
+                setup,
+                base != null ? base : defaults.base());
     }
 
     /** The line as an object. */

@@ -19,6 +19,7 @@ import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.settings.Switches;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
@@ -49,13 +50,20 @@ public final class AgentProcess {
             UnaryOperator<Transport> wrap) {
         this.workbench = workbench;
         this.spec = plan.spec();
-        this.transport = plan.transport();
+        Map<String, String> variables = spec.variables();
+        this.transport = plan.transport() instanceof Agent agent && !variables.isEmpty()
+                ? agent.withEnv(variables)
+                : plan.transport();
         this.sideAgents = new SideAgents(plan, workbench);
         this.signIn = new InteractiveSignIn(transport, workbench, terminal);
         Switches switches = spec.switches();
         boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
+        Transport way = distant ? new RemoteCommand(signIn.transport) : signIn.transport;
+        if (!variables.isEmpty() && !(transport instanceof RemoteAgent)) {
+            way = new TerminalVariables(way, variables);
+        }
         AcpClientBuilder builder = AcpClient.builder()
-                .agent(wrap.apply(distant ? new RemoteCommand(signIn.transport) : signIn.transport))
+                .agent(wrap.apply(way))
                 .protocol(spec.protocol())
                 .permissions(sideAgents.policy(spec.approve()))
                 .serveFiles(switches.readFiles(), switches.writeFiles())

@@ -20,6 +20,7 @@ final class OutgoingPrompts implements Hook {
     private final PromptController prompts;
     private final ChosenOptions options;
     private final int inherited;
+    private final boolean takesNotes;
     /** The saved session of which the agent still lacks a briefing. */
     private @Nullable String briefingOf;
 
@@ -29,12 +30,14 @@ final class OutgoingPrompts implements Hook {
         this.prompts = prompts;
         this.options = options;
         this.inherited = open.inherited();
+        this.takesNotes = prompts.takesNotes();
         this.briefingOf = open.briefingOf == null ? null : open.briefingOf.session();
     }
 
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
-        Prompt whole = prompts.prepare(prompt, true);
+        Prompt prepared = prompts.prepare(prompt, true);
+        Prompt whole = takesNotes ? MovedWorkspaceNote.addIfDue(prepared, session) : prepared;
         // A slash command has to stand alone.
         String origin = briefingOf == null || UserContent.isCommand(prompt) ? null : briefingOf;
         briefed = origin != null;

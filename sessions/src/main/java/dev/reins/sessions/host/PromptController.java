@@ -111,6 +111,11 @@ public final class PromptController implements SessionController.PromptCommands 
                 .toList();
     }
 
+    /** Whether Reins may add words of its own to a prompt. */
+    boolean takesNotes() {
+        return owner.plan().takesBriefing();
+    }
+
     /** Readies a prompt that is going out. If that fails, it is held with those behind it, or with no person it fails. */
     Prompt prepare(Prompt outgoing, boolean beginsTurn) {
         PendingPrompt prompt;

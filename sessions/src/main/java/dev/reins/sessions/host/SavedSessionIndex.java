@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
@@ -28,7 +29,7 @@ public final class SavedSessionIndex {
     /**
      * A saved session in a list.
      *
-     * @param home its workspace, or for one in a worktree the folder that this was made from; empty if that was dropped
+     * @param home its workspace, or for one in a worktree the folder that this was made from; empty if that is not known
      * @param branch its worktree's, if it is in one
      */
     public record IndexEntry(
@@ -42,6 +43,7 @@ public final class SavedSessionIndex {
     private final Map<String, Kept> followed = new ConcurrentHashMap<>();
     private final Map<String, IndexEntry> items = new ConcurrentHashMap<>();
     private Map<String, String> stamps = Map.of();
+    private List<String> worktrees = List.of();
     private volatile List<IndexEntry> listed = List.of();
     private volatile Set<String> elsewhere = Set.of();
     private final AtomicLong revision = new AtomicLong();
@@ -94,14 +96,17 @@ public final class SavedSessionIndex {
     /** Brings the list up to date. It reads only the sessions that have changed. */
     public synchronized void refresh() {
         Map<String, String> now = history.changeStamps();
-        boolean differs = !now.equals(stamps);
+        List<String> treesNow = new Worktrees(host.workbench()).ids();
+        boolean dropped = !treesNow.containsAll(worktrees);
+        worktrees = treesNow;
+        boolean differs = dropped || !now.equals(stamps);
         if (differs) {
-            List<Worktrees.SavedWorktree> trees = new Worktrees(host.workbench()).list();
+            WorktreePlaces places = new WorktreePlaces(host.workbench().folders());
             items.keySet().retainAll(now.keySet());
             Map<String, String> before = stamps;
             now.keySet().parallelStream()
-                    .filter(id -> !Objects.equals(now.get(id), before.get(id)))
-                    .forEach(id -> read(id, trees));
+                    .filter(id -> !Objects.equals(now.get(id), before.get(id)) || (dropped && isInWorktree(id)))
+                    .forEach(id -> read(id, places));
             stamps = now;
             sort();
         }
@@ -120,26 +125,29 @@ public final class SavedSessionIndex {
 
     /** Reads one session again, which this process has just changed. Two changes can have the same stamp. */
     public synchronized void reread(String id) {
-        read(id, new Worktrees(host.workbench()).list());
+        read(id, new WorktreePlaces(host.workbench().folders()));
         sort();
         changed.run();
     }
 
-    private void read(String id, List<Worktrees.SavedWorktree> trees) {
+    private boolean isInWorktree(String id) {
+        IndexEntry item = items.get(id);
+        return item != null && item.branch() != null;
+    }
+
+    private void read(String id, WorktreePlaces places) {
         SavedSession session = history.describe(id);
         if (session == null) {
             items.remove(id);
             return;
         }
         String cwd = session.header().cwd();
-        for (Worktrees.SavedWorktree known : trees) {
-            if ((cwd + "/").startsWith(known.tree().path() + "/")) {
-                String home = known.home().toString();
-                items.put(id, new IndexEntry(session, home, known.tree().branch()));
-                return;
-            }
-        }
-        items.put(id, new IndexEntry(session, new Worktrees(host.workbench()).isPlaceFor(cwd) ? "" : cwd, null));
+        WorktreePlaces.WorktreePlace place = places.of(cwd);
+        items.put(
+                id,
+                place == null
+                        ? new IndexEntry(session, places.contains(cwd) ? "" : cwd, null)
+                        : new IndexEntry(session, place.home().toString(), place.branch()));
     }
 
     private void sort() {

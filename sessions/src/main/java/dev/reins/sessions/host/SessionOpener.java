@@ -20,6 +20,7 @@ import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.Briefing;
 import dev.reins.store.history.History;
 import dev.reins.store.history.Journal;
@@ -45,6 +46,7 @@ final class SessionOpener {
 
     private final History history;
     private final JournalRouter journals;
+    private final Workbench workbench;
     private @Nullable Journal journal;
 
     private int inherited;
@@ -58,6 +60,7 @@ final class SessionOpener {
 
         this.history = workbench.history();
         this.journals = journals;
+        this.workbench = workbench;
     }
 
     OpenSession open() {
@@ -70,6 +73,9 @@ final class SessionOpener {
             OpenSession session =
                     saved != null ? fromSaved(saved) : plan.request().isFresh() ? fresh() : fromAgent();
 
+            if (saved != null && hasLeftWorktree(saved)) {
+                session.session().addNotice(MovedWorkspaceNote.notice(plan.cwd()));
+            }
             opened = true;
             return session;
         } finally {
@@ -77,6 +83,12 @@ final class SessionOpener {
                 dropJournal();
             }
         }
+    }
+
+    private boolean hasLeftWorktree(SavedSession saved) {
+        WorktreePlaces.WorktreePlace place =
+                new WorktreePlaces(workbench.folders()).of(saved.header().cwd());
+        return place != null && place.isDropped();
     }
 
     private OpenSession fresh() {
@@ -133,6 +145,9 @@ final class SessionOpener {
         } catch (AgentErrorException | NotSupportedException e) {
             if (copy == CopyMode.CONTEXT_FORK || (e instanceof AgentErrorException error && error.needsSignIn())) {
                 throw e;
+            } else if (hasLeftWorktree(saved)) {
+                // Some agents keep a session under its folder, and do not find it from another.
+                return copy(saved, true, "The agent cannot resume it in another folder, so this is a context fork of");
             }
             String advice = " is as it was. With --context-fork the agent starts afresh from a briefing of it.";
             throw new AcpException(e.reason() + "\nThe saved session " + saved.shortId() + advice, e);

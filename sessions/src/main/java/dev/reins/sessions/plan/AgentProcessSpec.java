@@ -20,6 +20,7 @@ import dev.reins.store.settings.Template;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param entry the agent's settings, if it has any
  * @param approve the name of an approval mode
  * @param rules those of the settings, the template and the agent's entry that hold in the session's project
+ * @param variables those of the session's worktree, for the agent and its terminals
  */
 public record AgentProcessSpec(
         AgentIdentity agent,
@@ -43,14 +45,26 @@ public record AgentProcessSpec(
         List<Rule> rules,
         ReviewerSettings reviewer,
         HelperSettings helper,
-        JournalHeader.@Nullable TemplateUsed template) {
+        JournalHeader.@Nullable TemplateUsed template,
+        Map<String, String> variables) {
 
     /** The names that {@code approve} can have. */
     public static final List<String> APPROVAL_MODES = List.of("ask", "reads", "review", "all", "none");
 
     AgentProcessSpec withServers(List<McpServer> servers) {
         return new AgentProcessSpec(
-                agent, entry, protocol, servers, directories, switches, approve, rules, reviewer, helper, template);
+                agent,
+                entry,
+                protocol,
+                servers,
+                directories,
+                switches,
+                approve,
+                rules,
+                reviewer,
+                helper,
+                template,
+                variables);
     }
 
     /**

@@ -2,7 +2,7 @@ package dev.reins.sessions.plan;
 
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Files;
@@ -25,14 +25,21 @@ public final class NearbySessions {
     private final Path folder;
     private final Path userHome;
     private final @Nullable Path workTree;
-    private final List<Worktrees.SavedWorktree> worktrees;
+    private final WorktreePlaces places;
+    private final boolean withDropped;
     private final Map<String, Integer> distances = new HashMap<>();
 
+    /** Leaves out the sessions whose worktree was dropped, since the files that they changed are gone. */
     public NearbySessions(Path folder, Workbench workbench) {
+        this(folder, workbench, false);
+    }
+
+    NearbySessions(Path folder, Workbench workbench, boolean withDropped) {
+        this.withDropped = withDropped;
         this.folder = PrivateFiles.realPath(folder.toAbsolutePath());
         this.userHome = workbench.environment().userHome();
         this.workTree = ProjectRoot.workTree(this.folder, userHome);
-        this.worktrees = new Worktrees(workbench).list();
+        this.places = new WorktreePlaces(workbench.folders());
     }
 
     /** Those of the folder, then of each folder above it, then the rest of the work tree's; within each, in the given order. */
@@ -69,14 +76,10 @@ public final class NearbySessions {
 
     private int distanceOfWorkspace(Path workspace) {
         int nearest = distanceOfFolder(PrivateFiles.realPath(workspace));
-        for (Worktrees.SavedWorktree known : worktrees) {
-            Path top = known.tree().path();
-            if (workspace.startsWith(top)) {
-                Path original = known.tree().origin().resolve(top.relativize(workspace));
-                nearest = Math.min(nearest, distanceOfFolder(PrivateFiles.realPath(original)));
-            }
-        }
-        return nearest;
+        WorktreePlaces.WorktreePlace place = places.of(workspace.toString());
+        return place == null || (place.isDropped() && !withDropped)
+                ? nearest
+                : Math.min(nearest, distanceOfFolder(PrivateFiles.realPath(place.home())));
     }
 
     private int distanceOfFolder(Path other) {

@@ -8,6 +8,8 @@ import dev.reins.client.model.McpServer;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.worktrees.WorktreePlaces;
+import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader.TemplateUsed;
 import dev.reins.store.history.SavedSession;
@@ -69,7 +71,8 @@ final class PlanBuilder {
         match = saved == null ? AgentMatch.OTHER : agent.matchWith(saved, workbench);
         cwd = requireNonNullElse(
                 request.cwd(),
-                Path.of(saved == null ? "" : saved.header().cwd()).toAbsolutePath());
+                (saved == null ? Path.of("") : new WorktreePlaces(workbench.folders()).resumeFolder(saved))
+                        .toAbsolutePath());
         local = ChosenAgent.worksHere(agent.transport(), entry, request.reach());
     }
 
@@ -161,7 +164,8 @@ final class PlanBuilder {
                 helped ? settings.helper() : HelperSettings.OFF,
                 template == null
                         ? earlierTemplate
-                        : new TemplateUsed(template.id(), template.version(), template.fingerprint()));
+                        : new TemplateUsed(template.id(), template.version(), template.fingerprint()),
+                forSession && local ? new Worktrees(workbench).variablesIn(cwd) : Map.of());
     }
 
     private int protocol() {

@@ -1,6 +1,8 @@
 package dev.reins.sessions.plan;
 
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -27,19 +29,24 @@ record SessionFinder(Workbench workbench, Path workingFolder) {
     /** Prefers the nearest folder, and the very command that was given. A workspace that is named has to be the session's. */
     private SavedSession latest(SessionRequest request, @Nullable ChosenAgent chosen) {
         String room = request.reach().seat().room();
+        WorktreePlaces places = new WorktreePlaces(workbench.folders());
         List<SavedSession> usable = workbench.history().list().stream()
-                .filter(session -> !session.empty() && !session.archived() && !lostItsWorktree(session))
+                .filter(session -> !session.empty() && !session.archived() && !lostItsWorktree(session, places))
                 .filter(session ->
                         room == null || room.equals(session.header().agent().room()))
                 .toList();
         List<SavedSession> sessions;
         String where;
         if (request.cwd() == null) {
-            NearbySessions nearby = new NearbySessions(workingFolder, workbench);
+            NearbySessions nearby = new NearbySessions(workingFolder, workbench, true);
             sessions = nearby.among(usable);
             where = " in " + nearby.scope();
         } else {
-            sessions = usable.stream().filter(SavedSession.in(request.cwd())).toList();
+            Path named = PrivateFiles.realPath(request.cwd());
+            sessions = usable.stream()
+                    .filter(SavedSession.in(request.cwd())
+                            .or(session -> places.resumeFolder(session).equals(named)))
+                    .toList();
             where = " in " + request.cwd().toAbsolutePath();
         }
         if (sessions.isEmpty()) {
@@ -62,9 +69,11 @@ record SessionFinder(Workbench workbench, Path workingFolder) {
                         + sessions.getFirst().shortId() + ".");
     }
 
-    /** As every session of a batch does. Any other workspace that is gone may only have moved. */
-    private boolean lostItsWorktree(SavedSession session) {
-        Path cwd = Path.of(session.header().cwd());
-        return cwd.startsWith(workbench.folders().worktrees()) && Files.notExists(cwd);
+    /** As every session of a batch has. One whose worktree the user dropped goes on, and any other workspace may only have moved. */
+    private static boolean lostItsWorktree(SavedSession session, WorktreePlaces places) {
+        String cwd = session.header().cwd();
+        WorktreePlaces.WorktreePlace place = places.of(cwd);
+        boolean goesOn = place != null && place.isDropped() && !place.ofBatch();
+        return places.contains(cwd) && !goesOn && Files.notExists(Path.of(cwd));
     }
 }

@@ -77,6 +77,8 @@ public enum ObjectType {
     HOOK("command timeout_ms", key("args", LIST), key("env", VARIABLES)),
     HOOKS("", key("turn_ended", SINGLE_OR_LIST, HOOK), key("needs_user", SINGLE_OR_LIST, HOOK)),
     SNAPSHOTS("mode max_file_mb max_untracked_mb"),
+    WORKTREE_PROJECT("setup timeout_ms"),
+    WORKTREES("setup timeout_ms", key("projects", MAP, WORKTREE_PROJECT)),
     STORAGE("max_size_gb retention_days"),
     SERVE("read_files write_files terminals"),
     FILESYSTEM(
@@ -104,6 +106,7 @@ public enum ObjectType {
             key("storage", STORAGE),
             key("templates|session_templates", MAP, TEMPLATE),
             key("hooks", HOOKS),
+            key("worktrees", WORKTREES),
             key("session", WRAPPER, SESSION),
             key("mcp", WRAPPER, MCP),
             key("client_providers", WRAPPER, PROVIDERS));

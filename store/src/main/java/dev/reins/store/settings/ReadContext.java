@@ -74,7 +74,12 @@ final class ReadContext {
 
     /** A path, with {@code ~} as the home folder. It may be relative. */
     Path path(SettingNode node) {
-        return path(node.nonBlank(), environment.userHome().toString(), node.location());
+        return path(node.nonBlank(), node);
+    }
+
+    /** The same for another text of the node's, such as its name. */
+    Path path(String text, SettingNode node) {
+        return path(text, environment.userHome().toString(), node.location());
     }
 
     static Path path(String text, String home, JsoncLocation location) {

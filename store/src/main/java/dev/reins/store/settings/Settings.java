@@ -37,7 +37,8 @@ public record Settings(
         PermissionSettings permissions,
         HelperSettings helper,
         SnapshotSettings snapshots,
-        List<HookSettings> hooks) {
+        List<HookSettings> hooks,
+        WorktreeSettings worktrees) {
 
     /** The settings of a user who has no file. */
     public static Settings none() {
@@ -54,7 +55,8 @@ public record Settings(
                 PermissionSettings.NONE,
                 HelperSettings.OFF,
                 SnapshotSettings.USUAL,
-                List.of());
+                List.of(),
+                WorktreeSettings.NONE);
     }
 
     /** Reads the settings file, and reports its warnings. A mistake in it is a {@link UsageException}. */
@@ -105,7 +107,8 @@ public record Settings(
                 permissions.replacedBy(template.permissions()),
                 requireNonNullElse(template.helper(), helper),
                 snapshots,
-                hooks);
+                hooks,
+                worktrees);
     }
 
     /** These settings with one more rule: in a template's own permissions, or with null in the general ones. */
@@ -127,7 +130,8 @@ public record Settings(
                 templateId == null ? permissions.with(List.of(rule)) : permissions,
                 helper,
                 snapshots,
-                hooks);
+                hooks,
+                worktrees);
     }
 
     /** Leaves out the registry's address, which may hold a password. */

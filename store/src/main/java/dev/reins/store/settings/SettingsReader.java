@@ -51,7 +51,8 @@ final class SettingsReader {
                 PermissionSettings.read(top.object("permissions"), false, context),
                 HelperSettings.read(top.object("assistant_agent")),
                 snapshots(top.object("snapshots")),
-                HookSettings.readAll(top.object("hooks"), context));
+                HookSettings.readAll(top.object("hooks"), context),
+                WorktreeSettings.read(top.object("worktrees"), context));
         return new CheckedSettings(
                 settings, context.values, context.ownVariables, context.plaintexts, context.serverMistakes);
     }

@@ -7,7 +7,9 @@ import dev.reins.client.model.Capability;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
+import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
@@ -32,7 +34,12 @@ record SessionDeletion(Chat chat) {
         }
         Consumer<SessionController> erase =
                 session -> erase(session, requireNonNull(status.agentSessionId()), status.savedId());
-        confirm(tab.title(), true, tab.isBusy(), () -> chat.tabs().close(tab, erase));
+        confirm(
+                tab.title(),
+                status.savedId(),
+                true,
+                tab.isBusy(),
+                () -> chat.tabs().close(tab, erase));
     }
 
     void forget(Tab tab) {
@@ -41,19 +48,36 @@ record SessionDeletion(Chat chat) {
             SessionHost.await(session.close());
             erase(null, "", id);
         };
-        confirm(tab.title(), false, tab.isBusy(), () -> chat.tabs().close(tab, erase));
+        confirm(tab.title(), id, false, tab.isBusy(), () -> chat.tabs().close(tab, erase));
     }
 
     /** For a session that is not live. With a live one as {@code through}, it goes on that one's agent too. */
     void remove(String title, @Nullable SessionController through, String agentId, @Nullable String savedId) {
-        confirm(title, through != null, false, () -> chat.runBeforeExit(() -> erase(through, agentId, savedId)));
+        confirm(
+                title,
+                savedId,
+                through != null,
+                false,
+                () -> chat.runBeforeExit(() -> erase(through, agentId, savedId)));
     }
 
-    private void confirm(String title, boolean onAgent, boolean running, Runnable action) {
+    private void confirm(String title, @Nullable String savedId, boolean onAgent, boolean running, Runnable action) {
+        chat.job(() -> worktreeNote(savedId), note -> ask(title, note, onAgent, running, action));
+    }
+
+    private @Nullable String worktreeNote(@Nullable String savedId) {
+        SavedSession saved = savedId == null ? null : chat.workbench().history().describe(savedId);
+        return saved == null ? null : new Worktrees(chat.workbench()).deletionNote(saved);
+    }
+
+    private void ask(String title, @Nullable String worktreeNote, boolean onAgent, boolean running, Runnable action) {
         String effect = onAgent
                 ? "It goes from the agent and from the history, for good."
                 : "It goes from the history. The agent keeps its own copy.";
         List<Line> body = new ArrayList<>(List.of(Line.of(title), Line.of(effect, Style.MUTED)));
+        if (worktreeNote != null) {
+            body.add(Line.of(worktreeNote, Style.WARNING));
+        }
         if (running) {
             body.add(Line.of("Its turn is still running, and will be stopped.", Style.BAD));
         }

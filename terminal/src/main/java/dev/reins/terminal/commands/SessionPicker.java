@@ -11,6 +11,7 @@ import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -18,6 +19,7 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,15 +39,17 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
 
     void open() {
         Tab tab = chat.tab();
+        WorktreePlaces places = new WorktreePlaces(chat.workbench().folders());
+        Path folder = Path.of(places.projectFolder(tab.workspace().toString()));
         chat.job(() -> chat.workbench().history().list(), saved -> {
             List<MenuItem<SessionChoice>> rows = new ArrayList<>();
             chat.tabs().all().stream().filter(Tab::isOpen).forEach(live -> rows.add(item(live)));
             saved.stream()
-                    .filter(SavedSession.in(tab.workspace()))
+                    .filter(places.listedUnder(folder))
                     .filter(session -> !session.empty() && !session.archived())
                     .filter(session -> chat.tabs().showing(session) == null)
-                    .forEach(session -> rows.add(item(session, "")));
-            String title = "Sessions in " + chat.displayPath(tab.workspace());
+                    .forEach(session -> rows.add(item(session, branchOf(session, places))));
+            String title = "Sessions in " + chat.displayPath(folder);
             Picker<SessionChoice> picker = new Picker<>(title, rows, this::pick).on("ctrl+d", "delete", this::remove);
             chat.open(picker);
             AgentInfo agent = tab.agent();
@@ -53,6 +57,11 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
                 addListed(tab, rows, picker);
             }
         });
+    }
+
+    private static String branchOf(SavedSession session, WorktreePlaces places) {
+        WorktreePlaces.WorktreePlace place = places.of(session.header().cwd());
+        return place == null || place.isDropped() ? "" : " · " + place.branch();
     }
 
     private void addListed(Tab tab, List<MenuItem<SessionChoice>> rows, Picker<SessionChoice> picker) {

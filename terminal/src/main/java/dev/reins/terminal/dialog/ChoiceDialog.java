@@ -35,6 +35,15 @@ public final class ChoiceDialog extends Dialog {
         return dialog;
     }
 
+    /** Offers several things to do, and Cancel, on which it starts. */
+    public static Dialog of(String title, List<Line> body, List<MenuItem<Runnable>> actions) {
+        ChoiceDialog dialog = new ChoiceDialog();
+        dialog.page(title, _ -> body);
+        actions.forEach(action -> dialog.choice(action.label(), action.detail(), action.value()));
+        dialog.choice("Cancel", "", () -> {});
+        return dialog;
+    }
+
     /** Begins a page in place of the one shown. Its choices are added next. */
     void page(String heading, IntFunction<List<Line>> lines) {
         title = Line.of(heading, Style.STRONG);

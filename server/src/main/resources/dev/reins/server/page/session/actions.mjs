@@ -10,6 +10,7 @@ import { choosing, pick, pickByName } from '../ui/list.mjs';
 import { offerUndo, toast } from '../ui/toasts.mjs';
 import { deleteSession } from './deletion.mjs';
 import { rewinding } from './undo.mjs';
+import { dropWorktree, mergeWorktree, reviewWorktree } from './worktree.mjs';
 
 /** @import { Args } from '../link/call.mjs' */
 /** @import { ListedSession, ShownSession } from '../link/types.mjs' */
@@ -77,8 +78,9 @@ export function sessionActions(row) {
     { label: 'Fork', icon: 'branch', slash: 'fork', group: 'copy', run: () => fork({ session }) },
     { label: 'Switch agent…', icon: 'agent', slash: 'switch', group: 'copy', run: () => switchAgent(session), take: (agent) => switchAgent(session, agent) },
     exporting,
-    row.branch && { label: 'Merge the worktree', icon: 'branch', slash: 'merge', group: 'tree', run: () => merge(session) },
-    row.branch && free && { label: 'Drop the worktree…', icon: 'delete', slash: 'drop', group: 'tree', run: () => drop(session) },
+    row.branch && { label: 'Review the worktree…', icon: 'changes', group: 'tree', run: () => reviewWorktree(session) },
+    row.branch && { label: 'Merge the worktree', icon: 'branch', slash: 'merge', group: 'tree', run: () => mergeWorktree({ session }) },
+    row.branch && free && { label: 'Drop the worktree…', icon: 'delete', slash: 'drop', group: 'tree', run: () => dropWorktree(session) },
     closing,
     { label: row.archived ? 'Take out of the archive' : 'Archive', icon: 'archive', group: 'end', run: () => archive(row) },
     free && { label: 'Delete…', icon: 'delete', slash: 'delete', group: 'end', danger: true, run: () => deleteSession(row) },
@@ -146,18 +148,4 @@ function exportItems(session) {
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
   return FORMATS.map(([id, label]) => ({ id, label, icon: 'file', run: () => save(id) }));
-}
-
-/** @param {string} session */
-async function merge(session) {
-  const outcome = await act('worktree.merge', { session });
-  if (outcome) toast(outcome.text, { tone: outcome.conflicts ? 'bad' : 'good' });
-}
-
-/** @param {string} session */
-async function drop(session) {
-  const loss = await act('worktree.loss', { session });
-  const body = html`<p>${loss?.text ?? 'All its work has been brought back.'}</p><p>The session closes, and stays in the history.</p>`;
-  if (!loss || !(await confirm({ title: 'Drop this worktree?', body, action: 'Drop', danger: true }))) return;
-  if (await act('worktree.drop', { session, force: Boolean(loss.text) })) toast('Dropped the worktree and its branch.', { tone: 'good' });
 }

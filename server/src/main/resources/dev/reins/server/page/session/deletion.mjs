@@ -2,7 +2,7 @@
 
 import { html } from 'htm/preact';
 import { useState } from 'preact/hooks';
-import { act } from '../link/call.mjs';
+import { act, useCall } from '../link/call.mjs';
 import { view } from '../link/view.mjs';
 import { go, route } from '../state/place.mjs';
 import { useStore } from '../state/store.mjs';
@@ -14,6 +14,12 @@ import { excerpt } from '../ui/words.mjs';
 /** @import { ListedSession } from '../link/types.mjs' */
 /** @typedef {{stop: boolean, onAgent: boolean}} Deletion */
 
+/** @param {{session: string}} props */
+function StayingWorktree({ session }) {
+  const { result } = useCall('worktree.staying', { session });
+  return html`<p>${result?.text ?? 'Its worktree stays.'}</p>`;
+}
+
 /** @param {{row: ListedSession, close: (deletion?: Deletion) => void}} props */
 function DeleteDialog({ row, close }) {
   const { title, state, live, deletable, branch } = useStore(view)?.sidebar?.rows[row.id] ?? { ...row, live: false, deletable: false };
@@ -23,10 +29,8 @@ function DeleteDialog({ row, close }) {
   return html`<${Dialog} title="Delete this session?" onClose=${close}>
     <div class="dialog-body">
       <p><b>${title}</b></p>
-      <p>
-        ${onAgent ? 'It goes from the agent and from the history.' : 'It goes from the history. The agent keeps its own copy.'}
-        ${branch && ' Its worktree stays.'}
-      </p>
+      <p>${onAgent ? 'It goes from the agent and from the history.' : 'It goes from the history. The agent keeps its own copy.'}</p>
+      ${branch && html`<${StayingWorktree} session=${row.id} />`}
       ${stop && html`<${Callout} tone="warning">Its turn is still running, and will be stopped.<//>`}
       ${deletable && html`<${Check} label="Delete the agent's own copy too" hint="That cannot be undone." checked=${ticked} onValue=${setTicked} />`}
     </div>

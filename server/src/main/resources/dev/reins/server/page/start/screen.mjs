@@ -12,6 +12,7 @@ import { Spinner } from '../ui/icons.mjs';
 import { pick, useList } from '../ui/list.mjs';
 import { toast } from '../ui/toasts.mjs';
 import { age } from '../ui/words.mjs';
+import { settleSetupFile, SetupProgress } from './setup.mjs';
 
 /** @import { Args, Result } from '../link/call.mjs' */
 
@@ -39,6 +40,9 @@ function StartForm({ starters, folder, onMore }) {
   const [template, setTemplate] = useState(starters.template ?? '');
   const [cwd, setCwd] = useState(folder || starters.cwd);
   const [worktree, setWorktree] = useState(false);
+  const [branch, setBranch] = useState('');
+  const [base, setBase] = useState('');
+  const [setupKey] = useState(() => `${Date.now()}-${Math.random()}`);
   const [all, setAll] = useState(false);
   const [{ busy, error }, setOutcome] = useState({ busy: '', error: '' });
   const { result: place } = useCall('folders', { typed: cwd });
@@ -66,7 +70,12 @@ function StartForm({ starters, folder, onMore }) {
     if (note) toast(note);
     go('session', session);
   };
-  const start = () => attempt('start', () => create({ worktree: worktree && place?.repository }));
+  const apart = worktree && place?.repository;
+  const start = () =>
+    attempt('start', async () => {
+      if (!apart) await create({});
+      else if (await settleSetupFile({ cwd, base })) await create({ worktree: true, branch, base, setupKey });
+    });
   const offerImports = () =>
     attempt('import', async () => {
       const { sessions } = await call('importable', request);
@@ -101,8 +110,13 @@ function StartForm({ starters, folder, onMore }) {
       ${!all && html`<${Button} kind="quiet" small icon="down" onClick=${more}>More agents<//>`}
     </fieldset>
     <${Folder} value=${cwd} onValue=${setCwd} folders=${place?.folders ?? []} />
-    <${Check} label="Work in a worktree" checked=${worktree && place?.repository} disabled=${!place?.repository} onValue=${setWorktree}
+    <${Check} label="Work in a worktree" checked=${apart} disabled=${!place?.repository} onValue=${setWorktree}
       hint=${place?.repository ? 'A copy on its own branch. Your files change only when you merge it.' : 'This needs a folder in a git repository.'} />
+    ${apart &&
+    html`<${Field} label="Branch" class="input code" placeholder="reins/ID" autocapitalize="off" spellcheck=${false} value=${branch} onValue=${setBranch} />
+      <${Field} label="Start from" class="input code" placeholder="HEAD" hint="A branch, a tag or a commit." autocapitalize="off" spellcheck=${false}
+        value=${base} onValue=${setBase} />`}
+    ${apart && busy === 'start' && html`<${SetupProgress} setupKey=${setupKey} />`}
     ${error && html`<${Callout} tone="bad">${error}<//>`}
     <div class="actions leading">
       <${Button} id="start" kind="primary" type="submit" inactive=${Boolean(busy)}>${busy === 'start' && html`<${Spinner} />`}Start session<//>

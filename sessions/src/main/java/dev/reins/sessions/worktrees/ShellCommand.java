@@ -1,54 +1,64 @@
-package dev.reins.sessions.batch;
+package dev.reins.sessions.worktrees;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
-import dev.reins.store.home.ProcessEnvironment;
+import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command that judges a task's work by its exit status. It is run as an agent is, so that all it starts is stopped.
+ * A command of the user's that runs in a worktree, such as its set-up or a task's check. It is run as an agent is, so that all it
+ * starts is stopped when it ends.
  *
  * @param command a line for {@code sh}, or an array of a program and its arguments
  */
-public record CheckScript(Json command, Duration limit) {
+public record ShellCommand(Json command, Duration limit) {
     private static final int MAX_OUTPUT_CHARS = 16_384;
 
     /** The shell finds a relative program in the workspace, joins both outputs in order, and keeps stdout open. */
-    private static final List<String> WRAPPER = List.of("/bin/sh", "-c", "(exec \"$@\") </dev/null >&2; exit", "check");
+    private static final List<String> WRAPPER = List.of("/bin/sh", "-c", "(exec \"$@\") </dev/null >&2; exit", "sh");
 
-    /** Null if none is given. */
-    static @Nullable CheckScript read(Json given, Duration limit) {
+    /** The command under a key of a task; null if none is given. */
+    public static @Nullable ShellCommand read(Json task, String key, Duration limit) {
+        Json given = task.get(key);
         List<Json> words = given.isArray() ? given.items() : List.of(given);
         boolean hasProgram = !words.isEmpty() && !words.getFirst().string("").isBlank();
         boolean allText = words.stream().noneMatch(word -> word.string("\0").contains("\0"));
         if (given.hasValue() && !(hasProgram && allText)) {
             throw new IllegalArgumentException(
-                    "\"check\" must be a shell command, or a list of strings: a program and its arguments.");
+                    "\"" + key + "\" must be a shell command, or a list of strings: a program and its arguments.");
         }
-        return given.hasValue() ? new CheckScript(given, limit) : null;
+        return given.hasValue() ? new ShellCommand(given, limit) : null;
     }
 
-    /** Runs it until it exits, its time is up or {@code stop} completes, and gives the {@code check} of a result. */
-    Json run(Path cwd, ProcessEnvironment environment, CompletableFuture<?> stop) {
+    /**
+     * Runs it until it exits, its time is up or {@code stop} completes, and describes the run as a batch's result does.
+     *
+     * @param variables are added to the environment
+     * @param lines hears each line of the output, masked, on another thread
+     */
+    public Json run(
+            Path cwd, Map<String, String> variables, Masker masker, CompletableFuture<?> stop, Consumer<String> lines) {
         List<String> argv = new ArrayList<>(WRAPPER);
         if (command.isString()) {
             argv.addAll(List.of("/bin/sh", "-c", "--", command.string("")));
         }
         command.items().forEach(word -> argv.add(word.string("")));
         long start = System.nanoTime();
-        CheckOutput output = new CheckOutput();
-        AgentCommand script = AgentCommand.of(argv).withEnv(environment.addedEnv());
-        Transport.Channel channel = script.withCwd(cwd).open(output);
+        CommandOutput output = new CommandOutput(line -> lines.accept(masker.text(line)));
+        Transport.Channel channel =
+                AgentCommand.of(argv).withEnv(variables).withCwd(cwd).open(output);
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), MILLISECONDS);
         CompletableFuture.anyOf(output.exit, late, stop).join();
@@ -63,14 +73,19 @@ public record CheckScript(Json command, Duration limit) {
                 "timed_out", timedOut,
                 "duration_ms", millis,
                 "output", output.tail());
-        return environment.masker().json(result);
+        return masker.json(result);
     }
 
-    /** Keeps the last lines. */
-    private static final class CheckOutput implements Transport.Receiver {
+    /** Passes each line on, and keeps the last ones. */
+    private static final class CommandOutput implements Transport.Receiver {
         final CompletableFuture<Json> exit = new CompletableFuture<>();
+        private final Consumer<String> listener;
         private final Deque<String> lines = new ArrayDeque<>();
         private int chars;
+
+        CommandOutput(Consumer<String> listener) {
+            this.listener = listener;
+        }
 
         synchronized String tail() {
             return String.join("\n", lines);
@@ -78,6 +93,7 @@ public record CheckScript(Json command, Duration limit) {
 
         @Override
         public synchronized void stderr(String line) {
+            listener.accept(line);
             lines.add(line);
             chars += line.length() + 1;
             while (chars > MAX_OUTPUT_CHARS && lines.size() > 1) {

@@ -1,0 +1,109 @@
+package dev.reins.changes;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.system.PrivateFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** The ignored files that have been made or changed in a worktree since it was ready. Paths are raw, and start at its top. */
+final class IgnoredFiles {
+    private static final Set<String> CACHES = Set.of(("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache"
+                    + " .tox .nox .gradle .next .nuxt .svelte-kit .turbo .vite .parcel-cache .nyc_output .eslintcache"
+                    + " .dart_tool .zig-cache .DS_Store")
+            .split(" ", -1));
+    private static final Pattern COMPILED = Pattern.compile(".*\\.(pyc|class|o|tsbuildinfo|egg-info)");
+
+    /** Files by which a tool marks a folder as its own. */
+    private static final List<String> MARKS = List.of("CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt");
+
+    /** The folders that a build writes, each with the files beside it that show that there is such a build. */
+    private static final Map<String, List<String>> OUTPUTS = Map.of(
+            "target", List.of("pom.xml", "Cargo.toml", "build.sbt"),
+            "build", List.of("build.gradle", "build.gradle.kts", "package.json", "pyproject.toml", "setup.py"),
+            "dist", List.of("package.json", "pyproject.toml", "setup.py"),
+            "coverage", List.of("package.json"));
+
+    /** Files and links. */
+    final Set<String> files = new TreeSet<>();
+
+    /** Repositories in ignored folders. */
+    final Set<String> repositories = new TreeSet<>();
+
+    /** Dependencies, caches and build output, which a tool can make again. They are not looked into. */
+    final Set<String> generated = new TreeSet<>();
+
+    private final WorktreeState state;
+
+    IgnoredFiles(WorktreeState state) {
+        this.state = state;
+    }
+
+    void addFrom(RepositoryPair repository) throws IOException {
+        Set<String> listed = new HashSet<>();
+        for (String entry : repository
+                .inWorktree()
+                .fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")) {
+            String path = entry.endsWith("/") ? entry.substring(0, entry.length() - 1) : entry;
+            // Git lists a folder that holds only ignored files, and then those too.
+            if (!RawPaths.within(path, listed)) {
+                listed.add(path);
+                visit(RawPaths.resolve(repository.worktree(), path), repository.fromTop(path));
+            }
+        }
+    }
+
+    private void visit(Path file, String path) throws IOException {
+        FileTasks.checkInterrupt();
+        FileStat stat = FileStat.of(file);
+        if (stat == null) {
+            return;
+        } else if (isGenerated(file)) {
+            generated.add(path);
+        } else if (stat.type() != FileVersion.FOLDER) {
+            if (stat.hasContent() && state.isChangedSinceReady(stat)) {
+                files.add(path);
+            }
+        } else if (Files.exists(file.resolve(".git"))) {
+            if (hasChanged(file)) {
+                repositories.add(path);
+            }
+        } else {
+            for (Path entry : PrivateFiles.list(file)) {
+                visit(entry, RawPaths.child(path, RawPaths.raw(requireNonNull(entry.getFileName()))));
+            }
+        }
+    }
+
+    private boolean hasChanged(Path file) throws IOException {
+        FileStat stat = FileStat.of(file);
+        if (stat == null || stat.type() != FileVersion.FOLDER) {
+            return stat != null && state.isChangedSinceReady(stat);
+        }
+        for (Path entry : PrivateFiles.list(file)) {
+            if (hasChanged(entry)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isGenerated(Path file) {
+        String name = String.valueOf(file.getFileName());
+        if (CACHES.contains(name) || COMPILED.matcher(name).matches()) {
+            return true;
+        }
+        return Files.isDirectory(file, NOFOLLOW_LINKS)
+                && (MARKS.stream().anyMatch(mark -> Files.exists(file.resolve(mark)))
+                        || OUTPUTS.getOrDefault(name, List.of()).stream()
+                                .anyMatch(build -> Files.exists(file.resolveSibling(build))));
+    }
+}

@@ -1,0 +1,45 @@
+package dev.reins.sessions.host;
+
+import dev.reins.client.Session;
+import dev.reins.client.model.Content;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.Prompt;
+import dev.reins.store.history.UserContent;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Says that a session's worktree is gone: to the user in a notice, and with the next prompt to the agent, who remembers its paths. */
+final class MovedWorkspaceNote {
+    private static final String NOTICE = "The worktree was dropped, so the session goes on in ";
+
+    private MovedWorkspaceNote() {}
+
+    static String notice(Path workspace) {
+        return NOTICE + workspace + ".";
+    }
+
+    /** The prompt with the note, if no prompt has gone out since the notice. */
+    static Prompt addIfDue(Prompt prompt, Session session) {
+        if (UserContent.isCommand(prompt) || !isDue(session.state().entries())) {
+            return prompt;
+        }
+        List<Content> content = new ArrayList<>(prompt.content());
+        content.add(new Content.Text("\n\n[Note from Reins: the worktree was removed. This session goes on in "
+                + session.setup().cwd() + ", which has only the work that was merged. Use the paths there.]"));
+        return new Prompt(content);
+    }
+
+    private static boolean isDue(List<Entry> entries) {
+        for (Entry entry : entries.reversed()) {
+            if (entry instanceof Entry.Notice notice && notice.title().startsWith(NOTICE)) {
+                return true;
+            } else if (entry instanceof Entry.Message message
+                    && message.role() == Entry.Message.Role.USER
+                    && !UserContent.text(message).startsWith("/")) {
+                return false;
+            }
+        }
+        return false;
+    }
+}
