@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Lines that the checkout ("ours") and the worktree ("theirs") have changed in different ways. They are raw, without line ends.
@@ -65,11 +66,26 @@ record ConflictHunk(int line, List<String> ours, List<String> base, List<String>
         return !added.isEmpty() && found == added.size() && Collections.disjoint(ours, without(base, theirs));
     }
 
-    /** Whether ours has most of the words that theirs added, as it does if someone has worked their lines into it. */
+    /** Whether ours has all the words that theirs added, as it does if someone has worked their lines into it. */
     boolean oursHasTheirWords() {
+        return shareOfTheirWords() == 1;
+    }
+
+    /** Whether ours has most of them, as it does if it is an edit of their lines. */
+    boolean oursResemblesTheirs() {
+        return shareOfTheirWords() > 0.5;
+    }
+
+    private double shareOfTheirWords() {
         List<String> added = without(words(theirs), words(base));
         int missing = without(added, without(words(ours), words(base))).size();
-        return 2 * missing < added.size();
+        return added.isEmpty() ? 0 : 1 - (double) missing / added.size();
+    }
+
+    /** Whether a side holds conflict markers of its own, and so is no combination. */
+    boolean hasMarkers() {
+        return Stream.concat(ours.stream(), theirs.stream())
+                .anyMatch(each -> each.startsWith("<<<<<<< ") || each.startsWith(">>>>>>> "));
     }
 
     /** Whether ours still has all the lines that theirs removed, of which there are some. */

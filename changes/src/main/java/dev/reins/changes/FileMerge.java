@@ -138,10 +138,10 @@ final class FileMerge {
                 .filter(hunk -> !settled.contains(hunk.digest()) && !hunk.oursHasTheirLines())
                 .toList();
         if (departures.stream()
-                .anyMatch(hunk -> wasReported(hunk) || (hunk.oursHasRemovedLines() && !hunk.oursHasTheirWords()))) {
+                .anyMatch(hunk -> wasReported(hunk) || (hunk.oursHasRemovedLines() && !hunk.oursResemblesTheirs()))) {
             return false;
         }
-        superseded = !departures.stream().allMatch(ConflictHunk::oursHasTheirWords);
+        superseded = !departures.stream().allMatch(ConflictHunk::oursResemblesTheirs);
         completed = scratch.merge(ours, base, brought, Worktree.Resolution.OURS);
         return true;
     }
@@ -154,7 +154,9 @@ final class FileMerge {
             setResult(theirs);
         } else if (isText(completed, base, theirs)) {
             List<ConflictHunk> found = scratch.conflicts(completed, base, theirs);
-            if (found.isEmpty() || found.stream().allMatch(this::isCombinedInOurs)) {
+            if (found.stream().anyMatch(ConflictHunk::hasMarkers)) {
+                hunks = found;
+            } else if (found.stream().allMatch(this::isCombinedInOurs)) {
                 setResult(scratch.merge(completed, base, theirs, Worktree.Resolution.OURS));
             } else if (found.stream().allMatch(this::isCombinedInTheirs)) {
                 setResult(scratch.merge(completed, base, theirs, Worktree.Resolution.THEIRS));

@@ -7,6 +7,8 @@ import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +47,32 @@ final class IgnoredFiles {
 
     IgnoredFiles(WorktreeState state) {
         this.state = state;
+    }
+
+    /** Copies those files that are not as they were copied or set up, and gives their paths. */
+    static List<String> copyChanged(RepositoryPair project, Path target, MergeScratch scratch) throws IOException {
+        IgnoredFiles ignored = new IgnoredFiles(WorktreeState.read(project.worktree()));
+        ignored.addWithSubmodules(project);
+        List<String> copied = new ArrayList<>();
+        for (String path : ignored.files) {
+            Path file = RawPaths.resolve(project.worktree(), path);
+            if (!FileContent.read(file, scratch.blobs).version().blob().equals(ignored.state.prepared.get(path))) {
+                Path copy = RawPaths.resolve(target, path);
+                PrivateFiles.createFolders(requireNonNull(copy.getParent()));
+                Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES, NOFOLLOW_LINKS);
+                copied.add(path);
+            }
+        }
+        return copied;
+    }
+
+    private void addWithSubmodules(RepositoryPair repository) throws IOException {
+        addFrom(repository);
+        for (RepositoryPair submodule : Submodules.inCheckout(repository)) {
+            if (Files.exists(submodule.worktree().resolve(".git"))) {
+                addWithSubmodules(submodule);
+            }
+        }
     }
 
     void addFrom(RepositoryPair repository) throws IOException {

@@ -1,17 +1,13 @@
 package dev.reins.changes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.client.system.Subprocess;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
@@ -38,9 +34,6 @@ public record Worktree(
         boolean leftWorkBehind,
         Map<String, String> env) {
     private static final int VERSION = 1;
-
-    /** The most that is read of a copied file to know it again. A larger one that the session changes is a conflict. */
-    private static final long MAX_PREPARED_BYTES = 1 << 20;
 
     /**
      * Work that is only in the worktree. Paths start at its top.
@@ -147,7 +140,7 @@ public record Worktree(
             }
             Path top = PrivateFiles.realPath(Path.of(Git.in(folder, env).line("rev-parse", "--show-toplevel")));
             Git git = Git.in(top, env);
-            String head = commit != null ? commit : head(git);
+            String head = commit != null ? commit : StartCommit.head(git);
             if (branch.startsWith("-")
                     || branch.matches("HEAD|@")
                     || !git.succeeds("check-ref-format", "refs/heads/" + branch)) {
@@ -170,57 +163,6 @@ public record Worktree(
         });
     }
 
-    /** The commit that a name stands for, or with null the current one. */
-    public static String commitFor(Path folder, @Nullable String base, Map<String, String> env) {
-        return FileTasks.attempt("make a worktree of " + folder, () -> {
-            if (!Ledger.inRepository(folder)) {
-                throw new IOException("it is not in a git repository");
-            }
-            Git git = Git.in(folder, env);
-            if (base == null) {
-                return head(git);
-            }
-            Subprocess.ProcessResult named =
-                    git.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", base + "^{commit}");
-            if (named.status() != 0 || !named.text().strip().matches("\\p{XDigit}+")) {
-                throw new IOException("the repository has no branch, tag or commit '" + base + "'");
-            }
-            return named.text().strip();
-        });
-    }
-
-    /** As {@link #commitFor}, and fails if git ignores the folder, so that work there would be in no patch. */
-    public static String startFor(Path folder, @Nullable String base, Map<String, String> env) {
-        FileTasks.attempt("use a worktree of " + folder, () -> {
-            if (!Files.exists(folder.resolve(".git")) && Git.in(folder, env).succeeds("check-ignore", "--quiet", ".")) {
-                throw new IOException("the repository around it ignores that folder; make it a repository of its own");
-            }
-            return true;
-        });
-        return commitFor(folder, base, env);
-    }
-
-    /** The text of a file in a commit, by its path from the repository's top; null if there is no such regular file. */
-    public static @Nullable String textAt(Path folder, String commit, String file, Map<String, String> env) {
-        return FileTasks.attempt("read " + file + " in " + folder, () -> {
-                    Git git = Git.in(folder, env);
-                    boolean regular = git.line("ls-tree", "--full-tree", commit, "--", file)
-                            .startsWith("100");
-                    return regular
-                            ? Optional.of(new String(git.run("cat-file", "blob", commit + ":" + file), UTF_8))
-                            : Optional.<String>empty();
-                })
-                .orElse(null);
-    }
-
-    private static String head(Git git) throws IOException {
-        String head = git.commit("HEAD");
-        if (head == null) {
-            throw new IOException("the repository has no commit yet; make one first");
-        }
-        return head;
-    }
-
     /** Checks out the submodules that the checkout has checked out, and gives the paths of those whose commit it lacks. */
     public List<String> fillSubmodules() {
         return FileTasks.attempt("check out the submodules in " + path, () -> Submodules.fill(repository()));
@@ -239,30 +181,9 @@ public record Worktree(
     /** Notes that what is in the worktree now was copied or set up, and so is no work of a session's. */
     public void markReady() {
         withScratch("finish the worktree " + path, "ready", (scratch, guard) -> {
-            WorktreeState state = WorktreeState.read(path);
-            IgnoredFiles ignored = new IgnoredFiles(state);
-            for (WorktreeDelta delta : WorktreeDelta.of(repository(), Set.of(), scratch)) {
-                ignored.addFrom(delta.repository());
-                for (VersionMove move : delta.moves()) {
-                    state.prepared.put(move.path(), move.to().isAbsent() ? "" : idOf(move.path(), scratch));
-                }
-            }
-            for (String file : ignored.files) {
-                FileStat stat = FileStat.of(RawPaths.resolve(path, file));
-                if (stat != null && stat.size() <= MAX_PREPARED_BYTES) {
-                    state.prepared.put(file, idOf(file, scratch));
-                }
-            }
-            state.markReady();
-            state.save();
+            PreparedFiles.record(repository(), scratch);
             return true;
         });
-    }
-
-    private String idOf(String file, MergeScratch scratch) throws IOException {
-        return FileContent.read(RawPaths.resolve(path, file), scratch.blobs)
-                .version()
-                .blob();
     }
 
     /** Reopens what {@link #toJson} described, without looking at the disk. */
@@ -348,6 +269,14 @@ public record Worktree(
                 "bring back the work in " + path,
                 "merge",
                 (comparison, scratch, guard) -> new WorktreeMerge(this, comparison, scratch, options).run(guard));
+    }
+
+    /** Copies the ignored files that the session made or changed into a private folder, and gives their paths. */
+    public List<String> saveIgnored(Path target) {
+        return withScratch(
+                "save the ignored files of " + path,
+                uniqueName(),
+                (scratch, guard) -> RawPaths.texts(IgnoredFiles.copyChanged(repository(), target, scratch)));
     }
 
     /** The unmerged work as git prints it. {@code paths} start at the top; with none it is all. */

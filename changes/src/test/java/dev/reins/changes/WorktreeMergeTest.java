@@ -256,11 +256,17 @@ class WorktreeMergeTest {
         assertThat(merge().conflicts()).containsExactly("a");
     }
 
-    @Test
-    void anEditThatLacksTheOtherSideIsNoCombination() {
+    @ParameterizedTest
+    @CsvSource({
+        "true, timeout = 60",
+        "true, timeout = 30; retries = 5",
+        "false, retries = 4; timeout = 31",
+        "false, <<<<<<< checkout\\ntimeout = 30\\n=======\\nretries = 4\\n>>>>>>> worktree"
+    })
+    void anEditThatLacksPartOfTheOtherSideOrHasMarkersIsNoCombination(boolean inCheckout, String edit) {
         conflictOnLineFive();
         merge();
-        user("line 5 'timeout = 60'");
+        project.sh(inCheckout ? project.work : worktree.path(), LINE + "line 5 '" + edit + "'");
 
         assertThat(merge().conflicts()).containsExactly("a");
     }

@@ -52,7 +52,7 @@ class WorktreeCommandTest {
 
         Reins.Result after = reins.run(ShellAgent.after("run", "--continue", "--cwd", work, "echo 2 > a.txt"));
         assertThat(work.resolve("a.txt")).hasContent("2");
-        assertThat(after.out()).contains("the worktree was removed");
+        assertThat(after.out()).contains("The worktree was removed");
     }
 
     private Json inWorktree(String command) throws Exception {

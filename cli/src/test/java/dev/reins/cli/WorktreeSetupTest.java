@@ -143,7 +143,7 @@ class WorktreeSetupTest {
 
     @Test
     void aTasksSetUpIsInNoPatchAndItsFailureIsNotTheAgents() throws Exception {
-        Json task = Json.object("cwd", "work", "prompt", "cp port seen");
+        Json task = Json.object("cwd", "work", "prompt", "cp port seen; echo findings >notes.log");
         Files.writeString(
                 folder.resolve("tasks.jsonl"),
                 task.with("id", "good")
@@ -160,6 +160,7 @@ class WorktreeSetupTest {
         assertThat(Files.readString(Path.of(good.at("patch", "path").string())))
                 .contains("b/seen")
                 .doesNotContain("b/port");
+        assertThat(Path.of(good.at("ignored", "path").string(), "notes.log")).hasContent("findings");
         assertThat(bad.at("error", "code").string()).isEqualTo("setup_failed");
         assertThat(Path.of(bad.at("setup", "log").string())).hasContent("broken");
         assertThat(batch.exit()).isEqualTo(7);

@@ -2,7 +2,7 @@ package dev.reins.cli.changes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.changes.Worktree;
+import dev.reins.changes.StartCommit;
 import dev.reins.cli.agents.ConsoleInput;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
@@ -29,7 +29,7 @@ final class SetupAcceptance {
     static void accept(Invocation call) {
         Console console = call.console();
         Path folder = folder(call);
-        String commit = Worktree.commitFor(
+        String commit = StartCommit.resolve(
                 folder, call.value(Flag.BASE), call.environment().env());
         SetupFile file = SetupFile.at(folder, commit, call.environment());
         if (file == null) {

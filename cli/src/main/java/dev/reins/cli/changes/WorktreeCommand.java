@@ -20,6 +20,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
@@ -223,7 +224,7 @@ public final class WorktreeCommand implements Subcommand {
     private static void drop(Invocation call, Worktrees worktrees, Worktrees.SavedWorktree known) {
         Console console = call.console();
         boolean force = call.has(Flag.YES);
-        worktrees.requireClosed(known, null);
+        new WorktreeGuards(call.workbench()).requireClosed(known, null);
         Worktree.Unmerged work = force ? null : unmerged(known, console);
         if (!force && (work == null || !work.isEmpty())) {
             String loss =

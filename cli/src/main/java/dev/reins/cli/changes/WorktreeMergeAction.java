@@ -12,6 +12,7 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.worktrees.ConflictText;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.SavedSession;
@@ -40,7 +41,7 @@ record WorktreeMergeAction(Invocation call, Worktrees.SavedWorktree known, Subco
         Worktree.MergeOptions options = options();
         Worktrees worktrees = new Worktrees(call.workbench());
         if (!call.has(Flag.FORCE)) {
-            worktrees.requireIdle(known);
+            new WorktreeGuards(call.workbench()).requireIdle(known);
         }
         Worktree.BroughtBack brought = merge(worktrees, options);
         if (!brought.conflicts().isEmpty() && call.has(Flag.ASK_AGENT)) {

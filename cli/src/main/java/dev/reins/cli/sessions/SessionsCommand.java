@@ -13,7 +13,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
-import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.store.history.History;
 import dev.reins.store.history.PruneResult;
 import dev.reins.store.history.SavedSession;
@@ -115,7 +115,7 @@ public final class SessionsCommand implements Subcommand {
 
     /** Says what is in the worktree that a deleted session leaves. */
     static void mentionWorktree(Invocation call, SavedSession session) {
-        String note = new Worktrees(call.workbench()).deletionNote(session);
+        String note = new WorktreeGuards(call.workbench()).deletionNote(session);
         if (note != null) {
             call.console().info("Session " + session.shortId() + ": " + note);
         }

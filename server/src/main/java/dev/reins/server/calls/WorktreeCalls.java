@@ -8,6 +8,7 @@ import dev.reins.present.wording.HiddenText;
 import dev.reins.server.view.DiffView;
 import dev.reins.sessions.host.WorktreeActions;
 import dev.reins.sessions.worktrees.ConflictText;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.Sender;
@@ -42,7 +43,7 @@ record WorktreeCalls(CallContext context) {
         calls.ownerSession.add(
                 "worktree.staying",
                 DeletionNote.class,
-                call -> new DeletionNote(worktrees().deletionNote(call.saved())));
+                call -> new DeletionNote(new WorktreeGuards(context.workbench()).deletionNote(call.saved())));
         calls.ownerSession.action("worktree.drop", DropArgs.class, this::drop);
     }
 

@@ -3,6 +3,7 @@ package dev.reins.sessions.batch;
 import dev.reins.changes.ChangesException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
@@ -62,7 +63,7 @@ public final class BatchRun implements AutoCloseable {
         for (String id : store.worktrees()) {
             try {
                 worktrees.list().stream().filter(known -> known.id().equals(id)).forEach(known -> {
-                    worktrees.requireClosed(known, null);
+                    new WorktreeGuards(workbench).requireClosed(known, null);
                     worktrees.discard(known);
                 });
                 store.forgetWorktree(id);

@@ -3,7 +3,7 @@ package dev.reins.sessions.batch;
 import dev.reins.automation.Task;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
-import dev.reins.changes.Worktree;
+import dev.reins.changes.StartCommit;
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -111,7 +111,8 @@ final class JobPlanner {
         } else if (!Ledger.inRepository(cwd)) {
             throw new UsageException("The workspace " + cwd + " is not in a git repository, which a worktree needs.");
         }
-        return Worktree.startFor(cwd, start.base(), workbench.environment().env());
+        return StartCommit.resolveForPatch(
+                cwd, start.base(), workbench.environment().env());
     }
 
     /** The line's agents win over its template's, which wins over those of the command line. */

@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,9 @@ import org.jspecify.annotations.Nullable;
 final class JobRunner {
     static final String CHECK_FAILED = "check_failed";
     private static final String SETUP_FAILED = "setup_failed";
+
+    /** The reasons for a file's absence from the patch that lose no work. A file that is too large, for one, does. */
+    private static final Set<String> NO_LOSS = Set.of("ignored", "special", "repository", "moved_in");
 
     private final Job job;
     private final Workbench workbench;
@@ -49,6 +53,7 @@ final class JobRunner {
     private volatile String tool = "";
     private volatile @Nullable ContextUsage usage;
     private volatile @Nullable SavedWorktree worktree;
+    private volatile boolean keepWorktree;
     private volatile Json setup = Json.NULL;
     private volatile @Nullable SessionLink link;
     private volatile @Nullable TaskRun running;
@@ -97,7 +102,7 @@ final class JobRunner {
             outcome = TaskResult.fromJson(checked(unready != null ? unready : drive(artifacts)));
             store.saveResult(job, outcome);
         } finally {
-            releaseWorktree(outcome != null && outcome.patch() != null);
+            releaseWorktree(link == null || (outcome != null && outcome.patch() != null && !keepWorktree));
             // Each holds the whole conversation.
             link = null;
             running = null;
@@ -152,7 +157,25 @@ final class JobRunner {
         if (stop.isDone()) {
             run.interrupt(stop.join());
         }
-        return run.await();
+        TaskResult driven = run.await();
+        keepWorktree = driven.toJson().at("changes", "uncovered").items().stream()
+                .anyMatch(file -> !NO_LOSS.contains(file.get("reason").string("")));
+        return driven.patch() == null ? driven : withIgnoredFiles(driven, artifacts.resolve("ignored"));
+    }
+
+    /** No patch holds the agent's ignored files, so they are copied before the worktree goes. If that fails, it stays. */
+    private TaskResult withIgnoredFiles(TaskResult driven, Path folder) {
+        try {
+            List<String> files = requireNonNull(worktree).tree().saveIgnored(folder);
+            Json saved = Json.object("path", folder.toString(), "files", files);
+            return files.isEmpty()
+                    ? driven
+                    : TaskResult.fromJson(driven.toJson().with("ignored", saved));
+        } catch (ChangesException e) {
+            workbench.warn(e.getMessage() + ".");
+            keepWorktree = requireNonNull(worktree).tree().exists();
+            return driven;
+        }
     }
 
     /** Gives the whole result once. What grows with the conversation is not kept, since a batch may have thousands. */
@@ -223,6 +246,11 @@ final class JobRunner {
                 .with("cwd", job.task().cwd().toString())
                 .with("commit", Json.of(made == null ? null : made.tree().start()))
                 .with("setup", setup)
+                .with(
+                        "ignored",
+                        driven.toJson().get("ignored").hasValue()
+                                ? driven.toJson().get("ignored")
+                                : Json.NULL)
                 .with("check", Json.NULL)
                 .with("skipped", false);
         ShellCommand check = job.check();
@@ -259,16 +287,17 @@ final class JobRunner {
                 .with("error", ModelJson.of(new TaskResult.Failure(code, message, retryable)));
     }
 
-    /** Without a patch the worktree has the only copy of the work, so it stays, and no later run clears it away. */
-    private void releaseWorktree(boolean hasPatch) {
+    /** Without a whole patch the worktree has the only copy of the work, so it stays, and no later run clears it away. */
+    private void releaseWorktree(boolean workIsSaved) {
         SavedWorktree made = worktree;
         try {
-            if (made != null && hasPatch) {
+            if (made != null && workIsSaved) {
                 new Worktrees(workbench).discard(made);
                 store.forgetWorktree(made.id());
             } else if (made != null) {
                 store.forgetWorktree(made.id());
-                workbench.warn("A task has no patch. To get its work, run `reins worktree merge " + made.id() + "`.");
+                workbench.warn(
+                        "Not all of a task's work was saved. To get it, run `reins worktree merge " + made.id() + "`.");
             }
         } catch (ChangesException | AcpException e) {
             workbench.warn("A worktree is left until the next run. " + e.getMessage());

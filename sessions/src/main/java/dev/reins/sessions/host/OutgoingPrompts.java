@@ -37,7 +37,7 @@ final class OutgoingPrompts implements Hook {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         Prompt prepared = prompts.prepare(prompt, true);
-        Prompt whole = takesNotes ? MovedWorkspaceNote.addIfDue(prepared, session) : prepared;
+        Prompt whole = takesNotes ? DroppedWorktreeNotice.addIfDue(prepared, session) : prepared;
         // A slash command has to stand alone.
         String origin = briefingOf == null || UserContent.isCommand(prompt) ? null : briefingOf;
         briefed = origin != null;

@@ -74,7 +74,7 @@ final class SessionOpener {
                     saved != null ? fromSaved(saved) : plan.request().isFresh() ? fresh() : fromAgent();
 
             if (saved != null && hasLeftWorktree(saved)) {
-                session.session().addNotice(MovedWorkspaceNote.notice(plan.cwd()));
+                session.session().addNotice(DroppedWorktreeNotice.notice(plan.cwd()));
             }
             opened = true;
             return session;

@@ -1,6 +1,7 @@
 package dev.reins.sessions.host;
 
 import dev.reins.changes.Worktree;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import java.util.List;
@@ -17,10 +18,10 @@ public record WorktreeActions(SessionHost host, Worktrees.SavedWorktree worktree
     private void requireIdle() {
         for (SessionStatus status : liveSessions()) {
             if (status.isInTurn()) {
-                throw new UsageException(Worktrees.atWork(status.id()));
+                throw new UsageException(WorktreeGuards.atWork(status.id()));
             }
         }
-        new Worktrees(host.workbench()).requireIdle(worktree);
+        new WorktreeGuards(host.workbench()).requireIdle(worktree);
     }
 
     /** Fails unless the worktree could be dropped once this session is closed. */
@@ -29,11 +30,11 @@ public record WorktreeActions(SessionHost host, Worktrees.SavedWorktree worktree
         String id = own == null ? session : own.status().id();
         for (SessionStatus status : liveSessions()) {
             if (!status.id().equals(id)) {
-                throw new UsageException(Worktrees.stillOpen(status.id()));
+                throw new UsageException(WorktreeGuards.stillOpen(status.id()));
             }
             status.requireIdle();
         }
-        new Worktrees(host.workbench())
+        new WorktreeGuards(host.workbench())
                 .requireClosed(worktree, own == null ? null : own.status().savedId());
     }
 

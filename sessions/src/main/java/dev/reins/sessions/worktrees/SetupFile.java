@@ -2,7 +2,7 @@ package dev.reins.sessions.worktrees;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.changes.Worktree;
+import dev.reins.changes.StartCommit;
 import dev.reins.client.conventions.Sha256;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -37,7 +37,7 @@ public record SetupFile(Path project, String text) {
 
     /** That of a commit of the repository around the folder; null if it has none. */
     public static @Nullable SetupFile at(Path folder, String commit, ProcessEnvironment environment) {
-        String text = Worktree.textAt(folder, commit, NAME, environment.env());
+        String text = StartCommit.textAt(folder, commit, NAME, environment.env());
         return text == null || text.isBlank() ? null : new SetupFile(WorktreeSetup.projectOf(folder), text);
     }
 

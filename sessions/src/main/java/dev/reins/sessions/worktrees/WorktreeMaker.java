@@ -2,6 +2,7 @@ package dev.reins.sessions.worktrees;
 
 import dev.reins.automation.report.TimeText;
 import dev.reins.changes.ChangesException;
+import dev.reins.changes.StartCommit;
 import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -51,7 +52,7 @@ public final class WorktreeMaker {
     public WorktreeMaker(Workbench workbench, WorktreeRequest request) {
         this.workbench = workbench;
         this.request = request;
-        this.commit = Worktree.commitFor(
+        this.commit = StartCommit.resolve(
                 request.workspace(), request.base(), workbench.environment().env());
     }
 

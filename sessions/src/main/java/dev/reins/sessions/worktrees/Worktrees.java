@@ -7,12 +7,9 @@ import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
-import dev.reins.client.model.Activity;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
-import dev.reins.store.history.History;
-import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.input.UsageException;
@@ -226,53 +223,6 @@ public final class Worktrees {
                 .toList();
     }
 
-    /** What to tell the user who deletes a session, of the worktree that stays; null if it is in none. */
-    public @Nullable String deletionNote(SavedSession session) {
-        SavedWorktree known = around(Path.of(session.header().cwd()));
-        if (known == null) {
-            return null;
-        }
-        long others = sessions(known, workbench.history().list()).stream()
-                .filter(other -> !other.empty() && !other.id().equals(session.id()))
-                .count();
-        try {
-            return WorktreeText.staying(known.id(), known.tree().unmerged(), (int) others);
-        } catch (ChangesException e) {
-            return WorktreeText.staying(known.id(), null, (int) others);
-        }
-    }
-
-    /** Fails while a saved session has a turn in it, whose files may be half written. */
-    public void requireIdle(SavedWorktree known) {
-        History history = workbench.history();
-        for (SavedSession session : sessions(known, history.list())) {
-            RestoredSession open = history.isOpen(session.id()) ? history.readQuietly(session.id()) : null;
-            Activity activity =
-                    open == null ? Activity.IDLE : open.playback().state().activity();
-            if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER) {
-                throw new AcpException(atWork(session.id()));
-            }
-        }
-    }
-
-    /** Fails while a saved session, other than the one given, is open in it. */
-    public void requireClosed(SavedWorktree known, @Nullable String except) {
-        for (SavedSession session : sessions(known, workbench.history().list())) {
-            if (!session.id().equals(except) && workbench.history().unlessOpen(session, () -> true) == null) {
-                throw new AcpException(stillOpen(session.id()));
-            }
-        }
-    }
-
-    public static String atWork(String session) {
-        return "The session " + SavedSession.shortId(session)
-                + " is at work in that worktree. Wait for its turn to end, or stop it.";
-    }
-
-    public static String stillOpen(String session) {
-        return "The session " + SavedSession.shortId(session) + " is open in that worktree. Close it first.";
-    }
-
     /** Brings its work back. Merges take turns, since each plans against the checkout that the one before has left. */
     public Worktree.BroughtBack merge(SavedWorktree known, Worktree.MergeOptions options) {
         try {
@@ -289,7 +239,7 @@ public final class Worktrees {
      * and without force if it has unmerged work.
      */
     public void drop(SavedWorktree known, boolean force) {
-        requireClosed(known, null);
+        new WorktreeGuards(workbench).requireClosed(known, null);
         retire(known, force, false);
     }
 

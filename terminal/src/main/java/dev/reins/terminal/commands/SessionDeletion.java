@@ -7,7 +7,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.worktrees.Worktrees;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -67,7 +67,7 @@ record SessionDeletion(Chat chat) {
 
     private @Nullable String worktreeNote(@Nullable String savedId) {
         SavedSession saved = savedId == null ? null : chat.workbench().history().describe(savedId);
-        return saved == null ? null : new Worktrees(chat.workbench()).deletionNote(saved);
+        return saved == null ? null : new WorktreeGuards(chat.workbench()).deletionNote(saved);
     }
 
     private void ask(String title, @Nullable String worktreeNote, boolean onAgent, boolean running, Runnable action) {

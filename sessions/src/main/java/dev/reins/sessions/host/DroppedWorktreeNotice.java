@@ -5,15 +5,16 @@ import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
 import dev.reins.store.history.UserContent;
+import dev.reins.store.history.WorkspaceNote;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Says that a session's worktree is gone: to the user in a notice, and with the next prompt to the agent, who remembers its paths. */
-final class MovedWorkspaceNote {
+/** Says that a session's worktree is gone: to the user in a notice, and to the agent with the next prompt. */
+final class DroppedWorktreeNotice {
     private static final String NOTICE = "The worktree was dropped, so the session goes on in ";
 
-    private MovedWorkspaceNote() {}
+    private DroppedWorktreeNotice() {}
 
     static String notice(Path workspace) {
         return NOTICE + workspace + ".";
@@ -25,8 +26,7 @@ final class MovedWorkspaceNote {
             return prompt;
         }
         List<Content> content = new ArrayList<>(prompt.content());
-        content.add(new Content.Text("\n\n[Note from Reins: the worktree was removed. This session goes on in "
-                + session.setup().cwd() + ", which has only the work that was merged. Use the paths there.]"));
+        content.add(new Content.Text(WorkspaceNote.of(session.setup().cwd())));
         return new Prompt(content);
     }
 

@@ -1,0 +1,63 @@
+package dev.reins.sessions.worktrees;
+
+import dev.reins.changes.ChangesException;
+import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.Activity;
+import dev.reins.sessions.Workbench;
+import dev.reins.store.history.History;
+import dev.reins.store.history.RestoredSession;
+import dev.reins.store.history.SavedSession;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The checks before a worktree is merged or dropped, or a session in it deleted. Every saved session there counts, such as a fork. */
+public record WorktreeGuards(Workbench workbench) {
+    /** What to tell the user who deletes a session, of the worktree that stays; null if it is in none. */
+    public @Nullable String deletionNote(SavedSession session) {
+        Worktrees.SavedWorktree known =
+                new Worktrees(workbench).around(Path.of(session.header().cwd()));
+        if (known == null) {
+            return null;
+        }
+        long others = Worktrees.sessions(known, workbench.history().list()).stream()
+                .filter(other -> !other.empty() && !other.id().equals(session.id()))
+                .count();
+        try {
+            return WorktreeText.staying(known.id(), known.tree().unmerged(), (int) others);
+        } catch (ChangesException e) {
+            return WorktreeText.staying(known.id(), null, (int) others);
+        }
+    }
+
+    /** Fails while a saved session has a turn in it, whose files may be half written. */
+    public void requireIdle(Worktrees.SavedWorktree known) {
+        History history = workbench.history();
+        for (SavedSession session : Worktrees.sessions(known, history.list())) {
+            RestoredSession open = history.isOpen(session.id()) ? history.readQuietly(session.id()) : null;
+            Activity activity =
+                    open == null ? Activity.IDLE : open.playback().state().activity();
+            if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER) {
+                throw new AcpException(atWork(session.id()));
+            }
+        }
+    }
+
+    /** Fails while a saved session, other than the one given, is open in it. */
+    public void requireClosed(Worktrees.SavedWorktree known, @Nullable String except) {
+        for (SavedSession session :
+                Worktrees.sessions(known, workbench.history().list())) {
+            if (!session.id().equals(except) && workbench.history().unlessOpen(session, () -> true) == null) {
+                throw new AcpException(stillOpen(session.id()));
+            }
+        }
+    }
+
+    public static String atWork(String session) {
+        return "The session " + SavedSession.shortId(session)
+                + " is at work in that worktree. Wait for its turn to end, or stop it.";
+    }
+
+    public static String stillOpen(String session) {
+        return "The session " + SavedSession.shortId(session) + " is open in that worktree. Close it first.";
+    }
+}
