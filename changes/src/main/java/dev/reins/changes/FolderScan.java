@@ -225,7 +225,7 @@ final class FolderScan {
         boolean covered = duringTurn
                 ? staysCovered(found)
                 : options.purpose() == LedgerOptions.Purpose.UNDO
-                        && IgnoredFiles.covers(node, file(node), found.parent.tracking == Tracking.IGNORED);
+                        && IgnoredCoverage.covers(node, file(node), found.parent.tracking == Tracking.IGNORED);
         if (covered) {
             cover(found, repository);
         } else {

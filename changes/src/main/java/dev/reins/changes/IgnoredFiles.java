@@ -1,66 +1,137 @@
 package dev.reins.changes;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
+
+import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
 
-/**
- * Chooses the ignored files that snapshots cover: the small ones that people write, such as {@code .env}. What tools make
- * is left out, since it can be made again, and an old object file with a new time would mislead a build.
- */
+/** The ignored files that have been made or changed in a worktree since it was ready. Paths are raw, and start at its top. */
 final class IgnoredFiles {
-    private static final long MAX_FILE_BYTES = 1 << 20;
-    private static final int MAX_FOLDER_ENTRIES = 100;
+    private static final Set<String> CACHES = Set.of(("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache"
+                    + " .tox .nox .gradle .next .nuxt .svelte-kit .turbo .vite .parcel-cache .nyc_output .eslintcache"
+                    + " .dart_tool .zig-cache .DS_Store")
+            .split(" ", -1));
+    private static final Pattern COMPILED = Pattern.compile(".*\\.(pyc|class|o|tsbuildinfo|egg-info)");
 
-    private static final Set<String> GENERATED_NAMES = words("""
-            node_modules bower_components vendor .venv venv .tox __pycache__ .pytest_cache .mypy_cache .ruff_cache
-            build dist out target bin obj _build coverage htmlcov .nyc_output .cache .gradle .next .nuxt .turbo .parcel-cache
-            .svelte-kit .terraform .DS_Store .coverage .eslintcache""");
-    private static final Set<String> GENERATED_EXTENSIONS =
-            words("o d a so dylib obj class jar pyc pyo egg-info tsbuildinfo map log pid swp swo tmp");
+    /** Files by which a tool marks a folder as its own. */
+    private static final List<String> MARKS = List.of("CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt");
 
-    private IgnoredFiles() {}
+    /** The folders that a build writes, each with the files beside it that show that there is such a build. */
+    private static final Map<String, List<String>> OUTPUTS = Map.of(
+            "target", List.of("pom.xml", "Cargo.toml", "build.sbt"),
+            "build", List.of("build.gradle", "build.gradle.kts", "package.json", "pyproject.toml", "setup.py"),
+            "dist", List.of("package.json", "pyproject.toml", "setup.py"),
+            "coverage", List.of("package.json"));
 
-    private static Set<String> words(String text) {
-        return Set.of(text.replace('\n', ' ').split(" "));
+    /** Files and links. */
+    final Set<String> files = new TreeSet<>();
+
+    /** Repositories in ignored folders. */
+    final Set<String> repositories = new TreeSet<>();
+
+    /** Dependencies, caches and build output, which a tool can make again. They are not looked into. */
+    final Set<String> generated = new TreeSet<>();
+
+    private final WorktreeState state;
+
+    IgnoredFiles(WorktreeState state) {
+        this.state = state;
     }
 
-    /** For a folder, whether to look into it. {@code inCoveredFolder} says that its entries have been counted already. */
-    static boolean covers(SnapshotNode node, Path file, boolean inCoveredFolder) {
-        if (isGenerated(node.name())) {
-            return false;
-        } else if (node.stat.type() == FileVersion.FOLDER) {
-            return inCoveredFolder || entriesLeft(file, MAX_FOLDER_ENTRIES) >= 0;
-        }
-        return node.stat.hasContent() && node.stat.size() <= MAX_FILE_BYTES;
-    }
-
-    private static boolean isGenerated(String name) {
-        int dot = name.lastIndexOf('.');
-        return GENERATED_NAMES.contains(name) || (dot > 0 && GENERATED_EXTENSIONS.contains(name.substring(dot + 1)));
-    }
-
-    /** Negative as soon as the folder has more entries than are allowed, or holds a repository. */
-    private static int entriesLeft(Path folder, int allowed) {
-        int left = allowed;
-        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-            for (Path entry : entries) {
-                String name = String.valueOf(entry.getFileName());
-                left = name.equals(".git") ? -1 : left - 1;
-                if (left >= 0 && !isGenerated(name) && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
-                    left = entriesLeft(entry, left);
-                }
-                if (left < 0) {
-                    break;
-                }
+    /** Copies those files that are not as they were copied or set up, and gives their paths. */
+    static List<String> copyChanged(RepositoryPair project, Path target, MergeScratch scratch) throws IOException {
+        IgnoredFiles ignored = new IgnoredFiles(WorktreeState.read(project.worktree()));
+        ignored.addWithSubmodules(project);
+        List<String> copied = new ArrayList<>();
+        for (String path : ignored.files) {
+            Path file = RawPaths.resolve(project.worktree(), path);
+            if (!FileContent.read(file, scratch.blobs).version().blob().equals(ignored.state.prepared.get(path))) {
+                Path copy = RawPaths.resolve(target, path);
+                PrivateFiles.createFolders(requireNonNull(copy.getParent()));
+                Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES, NOFOLLOW_LINKS);
+                copied.add(path);
             }
-            return left;
-        } catch (IOException | DirectoryIteratorException unreadable) {
-            return -1;
         }
+        return copied;
+    }
+
+    private void addWithSubmodules(RepositoryPair repository) throws IOException {
+        addFrom(repository);
+        for (RepositoryPair submodule : Submodules.inCheckout(repository)) {
+            if (Files.exists(submodule.worktree().resolve(".git"))) {
+                addWithSubmodules(submodule);
+            }
+        }
+    }
+
+    void addFrom(RepositoryPair repository) throws IOException {
+        Set<String> listed = new HashSet<>();
+        for (String entry : repository
+                .inWorktree()
+                .fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")) {
+            String path = entry.endsWith("/") ? entry.substring(0, entry.length() - 1) : entry;
+            // Git lists a folder that holds only ignored files, and then those too.
+            if (!RawPaths.within(path, listed)) {
+                listed.add(path);
+                visit(RawPaths.resolve(repository.worktree(), path), repository.fromTop(path));
+            }
+        }
+    }
+
+    private void visit(Path file, String path) throws IOException {
+        FileTasks.checkInterrupt();
+        FileStat stat = FileStat.of(file);
+        if (stat == null) {
+            return;
+        } else if (isGenerated(file)) {
+            generated.add(path);
+        } else if (stat.type() != FileVersion.FOLDER) {
+            if (stat.hasContent() && state.isChangedSinceReady(stat)) {
+                files.add(path);
+            }
+        } else if (Files.exists(file.resolve(".git"))) {
+            if (hasChanged(file)) {
+                repositories.add(path);
+            }
+        } else {
+            for (Path entry : PrivateFiles.list(file)) {
+                visit(entry, RawPaths.child(path, RawPaths.raw(requireNonNull(entry.getFileName()))));
+            }
+        }
+    }
+
+    private boolean hasChanged(Path file) throws IOException {
+        FileStat stat = FileStat.of(file);
+        if (stat == null || stat.type() != FileVersion.FOLDER) {
+            return stat != null && state.isChangedSinceReady(stat);
+        }
+        for (Path entry : PrivateFiles.list(file)) {
+            if (hasChanged(entry)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isGenerated(Path file) {
+        String name = String.valueOf(file.getFileName());
+        if (CACHES.contains(name) || COMPILED.matcher(name).matches()) {
+            return true;
+        }
+        return Files.isDirectory(file, NOFOLLOW_LINKS)
+                && (MARKS.stream().anyMatch(mark -> Files.exists(file.resolve(mark)))
+                        || OUTPUTS.getOrDefault(name, List.of()).stream()
+                                .anyMatch(build -> Files.exists(file.resolveSibling(build))));
     }
 }

@@ -47,7 +47,7 @@ public final class Main {
             new RewindCommand(RestoreRequest.Direction.UNDO),
             new RewindCommand(RestoreRequest.Direction.REDO),
             new ActivityCommand(),
-            new WorktreeCommand(),
+            new WorktreeCommand(new RunCommand()),
             new AgentsCommand(),
             new LoginCommand(),
             new LogoutCommand(),

@@ -91,7 +91,7 @@ final class FormatOne {
 
     /** Makes a file say that a later Reins wrote it, and gives its new text. */
     static String raiseVersion(Path file) throws IOException {
-        String text = Files.readString(file).replaceFirst("(\"version\": ?)1", "$12");
+        String text = Files.readString(file).replaceFirst("(\"version\": ?)1", "$19");
         Files.writeString(file, text);
         return text;
     }

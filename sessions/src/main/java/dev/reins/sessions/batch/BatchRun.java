@@ -3,6 +3,7 @@ package dev.reins.sessions.batch;
 import dev.reins.changes.ChangesException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
@@ -61,9 +62,10 @@ public final class BatchRun implements AutoCloseable {
         Worktrees worktrees = new Worktrees(workbench);
         for (String id : store.worktrees()) {
             try {
-                worktrees.list().stream()
-                        .filter(known -> known.id().equals(id))
-                        .forEach(known -> worktrees.drop(known, true));
+                worktrees.list().stream().filter(known -> known.id().equals(id)).forEach(known -> {
+                    new WorktreeGuards(workbench).requireClosed(known, null);
+                    worktrees.discard(known);
+                });
                 store.forgetWorktree(id);
             } catch (ChangesException | AcpException e) {
                 workbench.warn("The worktree " + id + " of an earlier run stays. " + e.getMessage());
