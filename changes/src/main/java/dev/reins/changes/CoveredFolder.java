@@ -75,17 +75,23 @@ record CoveredFolder(Path top, Rules rules) {
         if (repository == null) {
             return top;
         }
-        Path link = repository.resolve(".git");
         try {
-            if (Files.isRegularFile(link)) {
-                Path own = repository.resolve(
-                        Files.readString(link).replaceFirst("^gitdir:", "").strip());
-                return own.resolve(Files.readString(own.resolve("commondir")).strip())
-                        .toRealPath();
-            }
-        } catch (IOException | IllegalArgumentException notLinked) {
-            // A submodule has a git folder of its own.
+            Path own = gitFolder(repository);
+            Path common = own.resolve("commondir");
+            return Files.exists(common)
+                    ? own.resolve(Files.readString(common).strip()).toRealPath()
+                    : own;
+        } catch (IOException | IllegalArgumentException broken) {
+            return repository;
         }
-        return link;
+    }
+
+    /** The git folder of a work tree, which is elsewhere for a linked one and for a submodule. */
+    static Path gitFolder(Path top) throws IOException {
+        Path link = top.resolve(".git");
+        return Files.isRegularFile(link)
+                ? top.resolve(
+                        Files.readString(link).replaceFirst("^gitdir:", "").strip())
+                : link;
     }
 }

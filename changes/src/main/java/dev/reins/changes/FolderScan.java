@@ -96,7 +96,7 @@ final class FolderScan {
 
     /** Looks at untouched folders again if the repository now tracks other files, or the size limit is another. */
     private Repository adopt(Repository repository, SnapshotNode top, @Nullable SnapshotNode old) {
-        top.listing = repository.listing.checksum() * 31 + options.maxFileBytes();
+        top.listing = repository.listing.checksum(options);
         if (old != null && old.listing != top.listing) {
             unchanged.checkCover(
                     old,

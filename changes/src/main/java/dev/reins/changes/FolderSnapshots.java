@@ -70,7 +70,7 @@ final class FolderSnapshots {
     Walk walk(UntrackedBudget budget, boolean duringTurn) throws IOException {
         boolean first = latest == null;
         if (first) {
-            latest = base = borrowBase();
+            latest = borrow();
         } else if (!duringTurn) {
             verifyPacks();
         }
@@ -78,13 +78,17 @@ final class FolderSnapshots {
         return new Walk(scan, scan.walk(latest), first, duringTurn);
     }
 
-    private @Nullable SnapshotNode borrowBase() throws IOException {
+    /** The snapshot that an earlier session left for this folder, or else one made from another worktree's. */
+    private @Nullable SnapshotNode borrow() throws IOException {
+        SnapshotManifest manifest = null;
         try {
             FileTasks.link(baseFile, pool.manifest(folder.top()));
+            manifest = SnapshotManifest.read(baseFile, folder.top(), null);
         } catch (IOException noneOrOnAnotherDisk) {
-            return null;
+            FileTasks.checkInterrupt();
         }
-        SnapshotManifest manifest = SnapshotManifest.read(baseFile, folder.top(), null);
+        base = manifest == null ? null : manifest.root();
+        manifest = manifest != null ? manifest : fromSibling(false);
         if (manifest == null) {
             return null;
         }
@@ -94,6 +98,27 @@ final class FolderSnapshots {
         }
         forgetContent(manifest.root(), lost);
         return manifest.root();
+    }
+
+    private @Nullable SnapshotManifest fromSibling(boolean fresh) throws IOException {
+        for (Path file : Files.exists(folder.top().resolve(".git")) ? pool.manifests() : List.<Path>of()) {
+            SnapshotManifest sibling = SnapshotManifest.read(file, null, null);
+            if (sibling != null
+                    && sibling.root().decodedChildren().stream().anyMatch(node -> node.path.equals(".git"))) {
+                SnapshotNode root = IndexSnapshot.of(folder.top(), sibling.root(), fresh, options);
+                return root == null ? null : new SnapshotManifest(root, sibling.packs());
+            }
+        }
+        return null;
+    }
+
+    /** Leaves a manifest in the pool for a worktree that git has just checked out, if it has one of another. */
+    void offerCheckout() throws IOException {
+        SnapshotManifest manifest = fromSibling(true);
+        if (manifest != null) {
+            PrivateFiles.replace(
+                    pool.manifest(folder.top()), SnapshotManifest.encode(folder.top(), null, manifest.root()), false);
+        }
     }
 
     private void verifyPacks() throws IOException {
@@ -127,10 +152,9 @@ final class FolderSnapshots {
                 || unread.stream().mapToLong(file -> file.node().stat.size()).sum() > STALE_BYTES;
         try (LockFile ignored = walk.first && much ? pool.lock() : null;
                 ContentWriter writer = new ContentWriter(store, pool)) {
-            IndexedFiles indexed = base == null && much ? indexedFiles() : null;
             for (FoundEntry file : unread) {
                 FileTasks.checkInterrupt();
-                if (!reuse(file.node(), indexed)) {
+                if (!reuse(file.node())) {
                     Path place = RawPaths.resolve(folder.top(), file.node().path);
                     writer.read(file, place, walk.scan.began, options.maxFileBytes());
                 }
@@ -154,25 +178,11 @@ final class FolderSnapshots {
         }
     }
 
-    private @Nullable IndexedFiles indexedFiles() throws IOException {
-        for (Path file : pool.manifests()) {
-            Path other = SnapshotManifest.folderOf(file);
-            SnapshotManifest manifest = other == null ? null : SnapshotManifest.read(file, other, null);
-            if (manifest != null && manifest.root().nearest(".git").path.equals(".git")) {
-                return IndexedFiles.read(folder.top(), manifest.root(), options.env());
-            }
-        }
-        return null;
-    }
-
-    /** Gives a file its content without reading it, if that is known. */
-    private boolean reuse(SnapshotNode node, @Nullable IndexedFiles indexed) throws IOException {
+    /** Gives a file the content that an earlier look in the same turn has read, if it is untouched since. */
+    private boolean reuse(SnapshotNode node) {
         SnapshotNode known = interim == null ? null : interim.nearest(node.path);
         if (known == null || known.recent || known.blob.isEmpty() || !known.stat.matches(node.stat)) {
-            known = indexed == null ? null : indexed.sameAs(node);
-            if (known == null || !pool.borrow(known.pack)) {
-                return false;
-            }
+            return false;
         }
         node.blob = known.blob;
         node.pack = known.pack;

@@ -40,11 +40,15 @@ final class GitListing {
         return new GitListing(alone, folder, new byte[0]);
     }
 
-    /** Differs if other files are tracked. */
-    long checksum() {
+    long checksum(LedgerOptions options) {
+        return checksum(tracked, options);
+    }
+
+    /** Differs if other files are tracked, or the size limit is another. */
+    static long checksum(byte[] tracked, LedgerOptions options) {
         CRC32 checksum = new CRC32();
         checksum.update(tracked);
-        return (long) tracked.length << 32 | checksum.getValue();
+        return ((long) tracked.length << 32 | checksum.getValue()) * 31 + options.maxFileBytes();
     }
 
     /** Whether git tracks this file, or something in this folder. */

@@ -78,6 +78,22 @@ public final class Ledger implements AutoCloseable {
         return CoveredFolder.repositoryTop(PrivateFiles.realPath(folder)) != null;
     }
 
+    /**
+     * Spares the first snapshot of a new worktree most of its work. Call it when git has just checked the worktree out, before
+     * anything else is put there. A failure is passed over.
+     */
+    public static void noteCheckout(Path worktree, LedgerOptions options) {
+        Path shared = options.shared();
+        try {
+            if (shared != null) {
+                CoveredFolder folder = new CoveredFolder(worktree.toRealPath(), CoveredFolder.Rules.REPOSITORY);
+                new FolderSnapshots(folder, 0, new SnapshotStore(shared, options.env()), options).offerCheckout();
+            }
+        } catch (IOException e) {
+            // The snapshot reads the index itself.
+        }
+    }
+
     /** Gives a store that has no turns those of another, up to {@code lastTurn}. Their content is linked, not copied. */
     public void inherit(Path other, int lastTurn) {
         write("take over the earlier snapshots", () -> {

@@ -117,6 +117,10 @@ final class SnapshotDelta {
      * alone unless its content is known from a covered file.
      */
     private void traceAddedFiles(List<SnapshotPair> pairs) {
+        Set<String> deletedContent = new HashSet<>();
+        moves.values().stream()
+                .filter(move -> move.to().isAbsent())
+                .forEach(move -> deletedContent.add(move.from().blob()));
         Set<String> ignoredContent = new HashSet<>();
         moves.values().stream()
                 .filter(move -> withheld.contains(move.path()) && move.to().isAbsent())
@@ -132,7 +136,9 @@ final class SnapshotDelta {
             if (is(source, Tracking.IGNORED) || (times.size() > 0 && ignoredContent.contains(blob))) {
                 withheld.add(name);
             }
-            if (source == null && (isOld(times.creationTime()) || isOld(times.lastModifiedTime()))) {
+            if (source == null
+                    && !deletedContent.contains(blob)
+                    && (isOld(times.creationTime()) || isOld(times.lastModifiedTime()))) {
                 oldByBlob.computeIfAbsent(blob, key -> new ArrayList<>()).add(name);
             }
         }

@@ -76,7 +76,11 @@ record SnapshotManifest(SnapshotNode root, List<String> packs) {
         out.writeShort(node.pack.isEmpty() ? -1 : number(node.pack, packs));
         ByteArrayOutputStream settled = new ByteArrayOutputStream();
         List<SnapshotNode> others = new ArrayList<>();
-        for (SnapshotNode child : node.children()) {
+        EncodedFiles encoded = node.encoded();
+        if (encoded != null) {
+            encoded.copyTo(settled, pack -> number(pack, packs));
+        }
+        for (SnapshotNode child : encoded != null ? node.decodedChildren() : node.children()) {
             if (child.isSettledFile()) {
                 settled.writeBytes(EncodedFiles.encode(child, number(child.pack, packs)));
             } else {
@@ -92,7 +96,8 @@ record SnapshotManifest(SnapshotNode root, List<String> packs) {
     }
 
     private static int number(String pack, Map<String, Integer> packs) {
-        return packs.computeIfAbsent(pack, first -> packs.size());
+        Integer known = packs.putIfAbsent(pack, packs.size());
+        return known != null ? known : packs.size() - 1;
     }
 
     private static void write(DataOutputStream out, String raw) throws IOException {
@@ -100,10 +105,12 @@ record SnapshotManifest(SnapshotNode root, List<String> packs) {
         out.write(RawPaths.bytes(raw));
     }
 
-    /** Null if the file is missing, damaged, of another version or of another folder. */
-    static @Nullable SnapshotManifest read(Path file, Path folder, @Nullable SnapshotNode base) throws IOException {
+    /** Null if the file is missing, damaged, of another version or of another folder than one that is given. */
+    static @Nullable SnapshotManifest read(Path file, @Nullable Path folder, @Nullable SnapshotNode base)
+            throws IOException {
         ByteBuffer in = open(file, FORMAT);
-        if (in == null || !text(in).equals(RawPaths.raw(folder))) {
+        String owner = in == null ? "" : text(in);
+        if (in == null || (folder != null && !owner.equals(RawPaths.raw(folder)))) {
             return null;
         }
         String names = text(in);

@@ -73,25 +73,35 @@ class SnapshotStoreTest {
                         .strip());
     }
 
-    @Test
-    void aNewWorktreeTakesItsBlobsFromTheIndexOnlyWhereTheBytesAreTheSame() throws IOException {
-        project.commit("for i in $(seq 250); do echo $i >$i; done; echo 1 >edited; echo a >filtered");
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNewWorktreeReadsOnlyTheFilesThatDifferFromAnothers(boolean noted) throws IOException {
+        project.commit("""
+                mkdir -p dir/deep other; for i in $(seq 50); do echo $i | tee dir/$i dir/deep/$i >dir.$i; done; ln -s 1 dir/link
+                chmod +x dir/2; echo 1 | tee dir/edited dir/private other/dirty; echo a >dir/filtered""");
+        project.sh("echo 2 >other/dirty");
+        project.age();
         ledger.prepare(SnapshotProgress.NONE);
         project.sh("""
                 git config filter.upper.smudge 'tr a-z A-Z'; git config filter.upper.clean 'tr A-Z a-z'
                 mkdir -p .git/info; echo 'filtered filter=upper' >.git/info/attributes
-                git worktree add -q ../tree; echo 2 >../tree/edited
+                git worktree add -q ../tree
                 """);
-        project.age();
         Path tree = project.root.resolve("tree");
-        project.sh("touch .git/worktrees/tree/index");
+        if (noted) {
+            Ledger.noteCheckout(tree, project.options());
+        }
+        project.sh(tree, "echo 2 >dir/edited; chmod 600 dir/private; echo 3 >dir/deep/new");
+        project.age();
+        project.sh(tree, "git update-index -q --refresh || true; touch ../work/.git/worktrees/tree/index");
         Map<String, String> before = TestProject.disk(tree);
         Ledger there = Ledger.open(project.root.resolve("data/two"), tree, project.options());
 
-        project.turn(there, "rm ../tree/*");
+        there.prepare((done, total) -> assertThat(total).isLessThan(10));
+        project.turn(there, "rm -r ../tree/*");
         there.restore(UNDO);
 
-        assertThat(TestProject.disk(tree)).isEqualTo(before).containsEntry("filtered", "100644 A\n");
+        assertThat(TestProject.disk(tree)).isEqualTo(before).containsEntry("dir/filtered", "100644 A\n");
     }
 
     @ParameterizedTest
