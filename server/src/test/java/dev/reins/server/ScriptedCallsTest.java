@@ -10,6 +10,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -115,6 +117,35 @@ class ScriptedCallsTest {
         assertThat(owner.call("worktree.loss", "session", session)).isEqualTo(Json.object());
         owner.call("worktree.drop", "session", session);
         assertThat(tree).doesNotExist();
+    }
+
+    @Test
+    void aConflictIsHandedToTheAgentAndNoMergeStartsWhileThatWorks() throws Exception {
+        git("init", "-q");
+        git("commit", "-q", "--allow-empty", "-m", "Start");
+        CompletableFuture<Json> handed = new CompletableFuture<>();
+        String session = start(true, agent -> {
+            agent.open();
+            Files.writeString(Path.of(agent.cwd(), "note.txt"), "Theirs\n");
+            agent.end();
+            handed.complete(agent.awaitPrompt());
+            agent.linger();
+        });
+        owner.turn(session, "Write");
+        owner.session(shown -> shown.at("progress", "changed").isObject());
+        Files.writeString(fixture.workspace.resolve("note.txt"), "Mine\n");
+        assertThat(owner.call("worktree.staying", "session", session)
+                        .get("text")
+                        .string())
+                .contains("unmerged work", "note.txt");
+
+        owner.call("worktree.ask", "session", session);
+
+        assertThat(handed.get(30, TimeUnit.SECONDS).toString()).contains("Mine", "Theirs");
+        owner.session(shown -> "working".equals(shown.get("state").string()));
+        assertThat(owner.failure("worktree.merge", "session", session, "resolution", "theirs"))
+                .contains("is at work");
+        assertThat(fixture.workspace.resolve("note.txt")).hasContent("Mine");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.Transport;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A way to an agent that adds variables to each terminal that the agent asks for. Those that the agent names itself win. */
 record TerminalVariables(Transport agent, Map<String, String> variables) implements Transport {
-    private static final String CREATE = "terminal/create";
 
     @Override
     public Channel open(Receiver receiver) {
@@ -47,16 +47,15 @@ record TerminalVariables(Transport agent, Map<String, String> variables) impleme
     private String withVariables(String text) {
         Json frame = Json.parseOrAbsent(text);
         Json params = frame.get("params");
-        if (!CREATE.equals(frame.get("method").string()) || !params.isObject()) {
+        if (!AcpMethods.TERMINAL_CREATE.equals(frame.get("method").string()) || !params.isObject()) {
             return text;
         }
         List<Json> env = new ArrayList<>(params.get("env").items());
+        params.get("env").fields().forEach((name, value) -> env.add(Json.object("name", name, "value", value)));
         Map<String, String> added = new TreeMap<>(variables);
         env.forEach(named -> added.remove(named.get("name").string("")));
         added.forEach((name, value) -> env.add(Json.object("name", name, "value", value)));
-        return params.get("env").isObject()
-                ? text
-                : frame.with("params", params.with("env", env)).toString();
+        return frame.with("params", params.with("env", env)).toString();
     }
 
     @Override
