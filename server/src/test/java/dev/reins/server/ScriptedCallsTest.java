@@ -132,7 +132,6 @@ class ScriptedCallsTest {
             agent.linger();
         });
         owner.turn(session, "Write");
-        owner.session(shown -> !"working".equals(shown.get("state").string()));
         Files.writeString(fixture.workspace.resolve("note.txt"), "Mine\n");
         assertThat(owner.call("worktree.staying", "session", session)
                         .get("text")
