@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,11 @@ public final class Ledger implements AutoCloseable {
     /** A number that grows with each turn, undo and redo in a store, whichever process does it. It reads no file. */
     public static long revision(Path store) {
         return StepLog.fileIn(store).toFile().length();
+    }
+
+    /** When a turn, an undo or a redo was last recorded in a store; 1970 if none was. */
+    public static Instant lastWritten(Path store) {
+        return Instant.ofEpochMilli(StepLog.fileIn(store).toFile().lastModified());
     }
 
     /** The highest number of a turn that has begun in a store; 0 if there is none, or the store cannot be read. */
@@ -275,6 +281,12 @@ public final class Ledger implements AutoCloseable {
     /** The turns that have ended, in order. */
     public List<RecordedTurn> turns() {
         return reader.read().turns().stream().map(reader::describe).toList();
+    }
+
+    /** Whether any undo has not been redone. */
+    public boolean canRedo() {
+        return reader.read().turns().stream()
+                .anyMatch(turn -> !steps.reverted(turn.number()).isEmpty());
     }
 
     /** The turn that has begun and not ended: it is running, or its process died. */

@@ -262,13 +262,16 @@ public record Worktree(
     /**
      * Puts the unmerged work into the checkout, all of it or none, also if the thread is interrupted or the JVM exits. Where the
      * user has changed the same file, the two are merged. The caller lets one merge run at a time.
+     *
+     * @param record where to keep the way back; null for nowhere
      */
-    public BroughtBack bringBack(MergeOptions options) {
+    public BroughtBack bringBack(MergeOptions options, @Nullable MergeRecord record) {
         // Under a fixed name, the next merge clears away what a killed one has left.
         return compared(
                 "bring back the work in " + path,
                 "merge",
-                (comparison, scratch, guard) -> new WorktreeMerge(this, comparison, scratch, options).run(guard));
+                (comparison, scratch, guard) ->
+                        new WorktreeMerge(this, comparison, scratch, options).run(guard, record));
     }
 
     /** Copies the ignored files that the session made or changed into a private folder, and gives their paths. */

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges a worktree's changes ("theirs") into the checkout ("ours"). It plans every move and stores both its sides first, so that
@@ -35,7 +36,7 @@ final class WorktreeMerge {
         this.leftBehind = new TreeSet<>(comparison.leftBehind);
     }
 
-    Worktree.BroughtBack run(ShutdownGuard guard) throws IOException {
+    Worktree.BroughtBack run(ShutdownGuard guard, @Nullable MergeRecord record) throws IOException {
         for (FileMerge file : comparison.files.values()) {
             if (options.ignored() || !comparison.ignored.files.contains(file.path)) {
                 files.add(file);
@@ -63,7 +64,7 @@ final class WorktreeMerge {
         Worktree.BroughtBack outcome = outcome(moves, commits, List.of());
         guard.beginWriting();
         remember();
-        write(moves, commits);
+        write(moves, commits, record);
         return outcome;
     }
 
@@ -163,7 +164,8 @@ final class WorktreeMerge {
     }
 
     /** Writes all of it, or takes back what it wrote. The scratch store has both sides of each move. */
-    private void write(List<VersionMove> moves, List<CommitMerge> commits) throws IOException {
+    private void write(List<VersionMove> moves, List<CommitMerge> commits, @Nullable MergeRecord record)
+            throws IOException {
         try (FileRestorer restore = new FileRestorer(worktree.origin(), scratch.store)) {
             Set<String> overwritten = restore.plan(moves);
             for (VersionMove move : moves) {
@@ -175,12 +177,20 @@ final class WorktreeMerge {
                 throw new IOException(RawPaths.texts(overwritten).getFirst() + " is in the way");
             }
             List<VersionMove> plan = restore.backUp();
+            TurnMarker marker = record == null ? null : record.begin(scratch.store, worktree.origin(), plan);
             try {
                 restore.apply();
                 CommitMerge.applyAll(commits);
             } catch (IOException e) {
                 rollBack(plan);
+                if (record != null) {
+                    record.discard();
+                }
                 throw e;
+            } finally {
+                if (marker != null) {
+                    marker.end();
+                }
             }
         }
     }

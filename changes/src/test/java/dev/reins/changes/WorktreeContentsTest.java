@@ -82,7 +82,7 @@ class WorktreeContentsTest {
 
         assertThat(worktree.unmerged())
                 .isEqualTo(new Worktree.Unmerged(List.of(), List.of(), List.of(), List.of("node_modules")));
-        assertThat(worktree.bringBack(WITH_IGNORED).files()).isEmpty();
+        assertThat(worktree.bringBack(WITH_IGNORED, null).files()).isEmpty();
     }
 
     @Test
@@ -91,10 +91,11 @@ class WorktreeContentsTest {
         Worktree worktree = ready();
         project.sh(worktree.path(), "mkdir local; echo findings >local/notes.md; echo MORE=2 >>.env");
 
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).ignored()).containsExactly(".env", "local/notes.md");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).ignored())
+                .containsExactly(".env", "local/notes.md");
         assertThatThrownBy(() -> worktree.drop(false)).hasMessageContaining("not brought back");
         assertThat(worktree.diff(List.of(), Worktree.DiffFormat.PATCH)).isEmpty();
-        assertThat(worktree.bringBack(WITH_IGNORED).files()).containsExactly(".env", "local/notes.md");
+        assertThat(worktree.bringBack(WITH_IGNORED, null).files()).containsExactly(".env", "local/notes.md");
 
         assertThat(project.sh("cat .env local/notes.md")).isEqualTo("KEY=1\nMORE=2\nfindings\n");
         assertThat(project.sh(worktree.stateFolder(), "grep -rl KEY . || true")).isEmpty();
@@ -108,7 +109,7 @@ class WorktreeContentsTest {
         Worktree worktree = ready();
         project.sh(worktree.path(), "echo KEY=theirs >.env; " + then);
 
-        assertThat(worktree.bringBack(WITH_IGNORED).conflictDetails())
+        assertThat(worktree.bringBack(WITH_IGNORED, null).conflictDetails())
                 .containsExactly(new Worktree.Conflict(".env", "both added it, and git ignores it", List.of()));
         assertThat(worktree.diff(List.of(), Worktree.DiffFormat.PATCH)).isEmpty();
         assertThat(project.work.resolve(".env")).hasContent("KEY=mine");
@@ -128,7 +129,8 @@ class WorktreeContentsTest {
         project.sh(worktree.path(), "git commit -qam 'Move lib'");
 
         assertThat(worktree.unmerged().commits()).hasSize(2).anyMatch(line -> line.endsWith("fix (in lib)"));
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).files()).containsExactly("lib/lib.c", "lib/new.c");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).files())
+                .containsExactly("lib/lib.c", "lib/new.c");
         worktree.drop(false);
 
         assertThat(project.sh("cd lib; git status --porcelain; git log -1 --format=%s " + commit))
@@ -141,7 +143,7 @@ class WorktreeContentsTest {
         Worktree worktree = ready();
         project.sh(worktree.path(), "(cd lib; echo 4 >>lib.c; git commit -qam fix); git commit -qam 'Move lib'");
 
-        worktree.bringBack(new Worktree.MergeOptions(Worktree.Resolution.NONE, true, false));
+        worktree.bringBack(new Worktree.MergeOptions(Worktree.Resolution.NONE, true, false), null);
 
         assertThat(project.sh("git status --porcelain; git log -1 --format=%s; git -C lib log -1 --format=%s"))
                 .isEqualTo("Move lib\nfix\n");
@@ -156,7 +158,7 @@ class WorktreeContentsTest {
         Worktree worktree = ready();
         project.sh(worktree.path().resolve("lib"), "echo 4 >>lib.c; " + hide);
 
-        worktree.bringBack(Worktree.MergeOptions.PLAIN);
+        worktree.bringBack(Worktree.MergeOptions.PLAIN, null);
 
         assertThat(worktree.unmerged().commits()).isNotEmpty();
     }
@@ -170,7 +172,7 @@ class WorktreeContentsTest {
                 worktree.path(),
                 "echo work >lib/fix.c; git init -q fresh; echo work >fresh/x; git init -q local/clone");
 
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).leftBehind())
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).leftBehind())
                 .containsExactly("fresh", "lib", "local/clone");
         assertThat(worktree.unmerged().files()).containsExactly("fresh", "lib", "local/clone");
     }

@@ -46,11 +46,11 @@ class WorktreeMergeTest {
     }
 
     private Worktree.BroughtBack merge(Worktree.Resolution resolution) {
-        return worktree.bringBack(Worktree.MergeOptions.PLAIN.with(resolution));
+        return worktree.bringBack(Worktree.MergeOptions.PLAIN.with(resolution), null);
     }
 
     private Worktree.BroughtBack mergeCommits(Worktree.Resolution resolution) {
-        return worktree.bringBack(new Worktree.MergeOptions(resolution, true, false));
+        return worktree.bringBack(new Worktree.MergeOptions(resolution, true, false), null);
     }
 
     private String a() {

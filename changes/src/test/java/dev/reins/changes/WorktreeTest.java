@@ -91,7 +91,8 @@ class WorktreeTest {
         assertThat(worktree.unmerged().files()).contains("committed", "staged", "run", "\"odd\\012\\351\"");
         assertThatThrownBy(() -> worktree.drop(false)).hasMessageContaining("not brought back");
 
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).conflicts()).isEmpty();
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).conflicts())
+                .isEmpty();
 
         assertThat(project.disk()).isEqualTo(TestProject.disk(worktree.path()));
         assertThat(project.work.resolve(".git/index")).hasBinaryContent(index);
@@ -107,11 +108,13 @@ class WorktreeTest {
         Worktree worktree = create();
         project.sh("printf '%s\\r\\n' mine 2 3 4 5 >a; chmod 600 a");
         project.sh(worktree.path(), "printf '%s\\r\\n' 1 2 3 4 five >a; echo new >b");
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).merged()).containsExactly("a");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).merged())
+                .containsExactly("a");
 
         project.sh("git gc -q --prune=now");
         project.sh(worktree.path(), "printf '%s\\r\\n' 1 2 3 4 FIVE >a");
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).files()).containsExactly("a");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).files())
+                .containsExactly("a");
 
         assertThat(project.sh("cat a; ls -l a | cut -c1-10; ls"))
                 .isEqualTo("mine\r\n2\r\n3\r\n4\r\nFIVE\r\n-rw-------\na\nb\n");
@@ -125,7 +128,8 @@ class WorktreeTest {
         project.sh(worktree.path(), "echo theirs >a; echo theirs >b; rm c; echo theirs >new; echo theirs >d/y");
         Map<String, String> before = project.disk();
 
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).conflicts()).containsExactly("a", "c", "d", "new");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).conflicts())
+                .containsExactly("a", "c", "d", "new");
 
         assertThat(project.disk()).isEqualTo(before);
         assertThat(worktree.unmerged().files()).contains("b");
@@ -139,7 +143,8 @@ class WorktreeTest {
                 worktree.path(),
                 "echo 2 >a; git add a; echo 1 >a; git init -q inner; git -C inner commit -q --allow-empty -m x");
 
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).leftBehind()).containsExactly("a", "inner");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).leftBehind())
+                .containsExactly("a", "inner");
 
         assertThat(worktree.unmerged().files()).containsExactly("a", "inner");
         worktree.drop(true);
@@ -162,7 +167,8 @@ class WorktreeTest {
         Worktree worktree = create();
         project.sh(worktree.path(), "echo 2 >in/a; mkdir new; echo 2 >new/a");
 
-        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN).files()).containsExactly("in/a", "new/a");
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).files())
+                .containsExactly("in/a", "new/a");
     }
 
     @Test
@@ -191,7 +197,7 @@ class WorktreeTest {
         Worktree worktree = create();
         project.sh(worktree.path(), "echo 2 >a; git commit -qam two; cd ..; rm -rf tree");
 
-        assertThatThrownBy(() -> worktree.bringBack(Worktree.MergeOptions.PLAIN))
+        assertThatThrownBy(() -> worktree.bringBack(Worktree.MergeOptions.PLAIN, null))
                 .hasMessageContaining("was deleted")
                 .hasMessageContaining("reins/one");
         assertThatThrownBy(() -> worktree.drop(false)).hasMessageContaining("not brought back");
@@ -206,7 +212,7 @@ class WorktreeTest {
         Worktree worktree = create();
         project.sh(project.root, "rm -rf work");
 
-        assertThatThrownBy(() -> worktree.bringBack(Worktree.MergeOptions.PLAIN))
+        assertThatThrownBy(() -> worktree.bringBack(Worktree.MergeOptions.PLAIN, null))
                 .hasMessageContaining("is gone");
         assertThatThrownBy(() -> worktree.drop(false)).hasMessageContaining("is gone");
         worktree.drop(true);

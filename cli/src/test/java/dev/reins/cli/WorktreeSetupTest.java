@@ -72,7 +72,7 @@ class WorktreeSetupTest {
 
         Reins.Result failed = reins.run(run("touch ran"));
 
-        assertThat(failed.exit()).isEqualTo(7);
+        assertThat(failed.exit()).isEqualTo(8);
         assertThat(failed.json().get("error").string()).contains("set-up exited with status 3", "no such package");
         assertThat(shell(folder, "cat home/cache/setup-logs/*")).isEqualTo("API_TOKEN=***\nno such package\n");
         assertThat(failed.err() + failed.out()).doesNotContain("tok-made-up", "agent's last output");
@@ -163,7 +163,7 @@ class WorktreeSetupTest {
         assertThat(Path.of(good.at("ignored", "path").string(), "notes.log")).hasContent("findings");
         assertThat(bad.at("error", "code").string()).isEqualTo("setup_failed");
         assertThat(Path.of(bad.at("setup", "log").string())).hasContent("broken");
-        assertThat(batch.exit()).isEqualTo(7);
+        assertThat(batch.exit()).isEqualTo(8);
         assertNoWorktree();
         assertThat(reins.run("run", "--continue", "--cwd", work, "hi").err()).contains("no saved session to continue");
     }

@@ -11,14 +11,18 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.undo.Merges;
 import dev.reins.sessions.undo.RestoreText;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** {@code reins undo} and {@code reins redo}. */
 public record RewindCommand(RestoreRequest.Direction direction) implements Subcommand {
     private static final String UNDO_HELP = """
             Without --turn it is the latest turn that has a change left, so repeating it walks back.
             A change that is not known to be the agent's is left, unless you give its path.
+            If a worktree has been merged here since that turn, it takes back the merge.
             """;
     private static final String HELP = """
             Without --session it is the latest session in the workspace.
@@ -42,19 +46,34 @@ public record RewindCommand(RestoreRequest.Direction direction) implements Subco
 
     @Override
     public int run(Invocation call) {
+        RestoreRequest plain = RestoreRequest.of(direction).forced(call.has(Flag.FORCE));
+        Merges merges = new Merges(call.workbench());
+        List<String> typed = TurnSelection.typedPaths(call);
+        Merges.Merge merge = call.has(Flag.SESSION) || call.has(Flag.TURN)
+                ? null
+                : merges.meantBy(
+                        TurnSelection.folder(call), direction, typed, () -> TurnSelection.latestInCheckout(call));
+        if (merge != null) {
+            RestoreRequest request = plain.ofTurn(null, merges.paths(merge, typed));
+            return report(call, request, merges.restore(merge, request), merge);
+        }
         TurnSelection selection = TurnSelection.read(call);
-        RestoreRequest request = RestoreRequest.of(direction)
-                .ofTurn(selection.turn(), selection.paths())
-                .forced(call.has(Flag.FORCE));
+        RestoreRequest request = plain.ofTurn(selection.turn(), selection.paths());
         Ledgers ledgers = new Ledgers(call.workbench());
         selection.ledger(ledgers);
-        RestoreResult restored = ledgers.restore(selection.session(), selection.workspace(), request);
+        return report(call, request, ledgers.restore(selection.session(), selection.workspace(), request), null);
+    }
+
+    private static int report(
+            Invocation call, RestoreRequest request, RestoreResult restored, Merges.@Nullable Merge merge) {
         Console console = call.console();
         if (call.has(Flag.JSON)) {
-            console.data(
-                    ModelJson.of(restored).with("turn", restored.turn() == 0 ? Json.NULL : Json.of(restored.turn())));
+            console.data(ModelJson.of(restored)
+                    .with("turn", restored.turn() == 0 || merge != null ? Json.NULL : Json.of(restored.turn()))
+                    .with("merge", Json.of(merge == null ? null : merge.worktree())));
         }
-        String outcome = RestoreText.outcome(request, restored);
+        String subject = merge == null ? "turn " + restored.turn() : "the merge of the worktree " + merge.worktree();
+        String outcome = RestoreText.outcome(request, restored, subject);
         switch (restored.status()) {
             case DONE -> console.success(outcome);
             case NOTHING, UNCONFIRMED -> console.info(outcome);

@@ -34,8 +34,7 @@ record TurnSelection(
         Arguments arguments = call.arguments();
         Integer turn = arguments.has(Flag.TURN) ? arguments.count(Flag.TURN, 0) : null;
         SavedSession session = session(call);
-        List<String> typed = new ArrayList<>(arguments.words());
-        typed.addAll(Objects.requireNonNullElse(arguments.agentCommand(), List.of()));
+        List<String> typed = typedPaths(call);
         Path saved = Path.of(session.header().cwd());
         String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
         Path workspace = moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
@@ -65,13 +64,34 @@ record TurnSelection(
         return ledger;
     }
 
+    static List<String> typedPaths(Invocation call) {
+        List<String> typed = new ArrayList<>(call.arguments().words());
+        typed.addAll(Objects.requireNonNullElse(call.arguments().agentCommand(), List.of()));
+        return typed;
+    }
+
+    static Path folder(Invocation call) {
+        return Path.of(Objects.requireNonNullElse(call.value(Flag.CWD), ""));
+    }
+
+    /** The latest session as seen from the folder, but for those that work in a worktree of it. */
+    static @Nullable SavedSession latestInCheckout(Invocation call) {
+        Path worktrees = PrivateFiles.realPath(call.workbench().folders().worktrees());
+        List<SavedSession> own = call.history().list().stream()
+                .filter(session ->
+                        !session.empty() && !Path.of(session.header().cwd()).startsWith(worktrees))
+                .toList();
+        return new NearbySessions(folder(call), call.workbench())
+                .among(own).stream().findFirst().orElse(null);
+    }
+
     private static SavedSession session(Invocation call) {
         History history = call.history();
         String id = call.value(Flag.SESSION);
         if (id != null) {
             return history.find(id);
         }
-        Path folder = Path.of(Objects.requireNonNullElse(call.value(Flag.CWD), ""));
+        Path folder = folder(call);
         NearbySessions nearby = new NearbySessions(folder, call.workbench());
         List<SavedSession> all =
                 history.list().stream().filter(session -> !session.empty()).toList();

@@ -14,7 +14,7 @@ public final class ExitCode {
     public static final int TIMEOUT = 4;
     public static final int OTHER_STOP = 5;
     public static final int DECLINED = 6;
-    public static final int SETUP = 7;
+    public static final int SETUP = 8;
     public static final int INTERRUPTED = 130;
 
     private ExitCode() {}

@@ -50,7 +50,7 @@ public final class RunCommand implements Subcommand {
 
                 Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
                 5 another stop reason, 6 nothing changed for want of someone to ask,
-                7 the worktree's set-up failed, 130 interrupted.
+                8 the worktree's set-up failed, 130 interrupted.
                 """,
                 EnumSet.range(Flag.AGENT, Flag.TRACE));
     }

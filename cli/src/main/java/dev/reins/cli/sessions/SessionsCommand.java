@@ -139,7 +139,10 @@ public final class SessionsCommand implements Subcommand {
                     "Nothing is deleted, because the settings have neither storage.max_size_gb nor storage.retention_days.");
         } else {
             String sessions = Words.count(pruning.deleted().size(), "session");
-            console.info((dryRun ? "Would delete " : "Deleted ") + sessions + " (" + size(pruning.freed()) + ").");
+            int stripped = pruning.withoutSnapshots().size();
+            String snapshots = stripped == 0 ? "" : ", and the snapshots of " + Words.count(stripped, "session");
+            console.info((dryRun ? "Would delete " : "Deleted ") + sessions + snapshots + " (" + size(pruning.freed())
+                    + ").");
         }
         if (pruning.excess() > 0) {
             console.warning(

@@ -58,7 +58,7 @@ final class SettingsCalls {
 
     record PruneArgs(@Nullable String confirmed) {}
 
-    record PruneOutcome(String limits, int count, List<String> titles, long freed, long excess) {}
+    record PruneOutcome(String limits, int count, int snapshots, List<String> titles, long freed, long excess) {}
 
     private static final int MAX_NAMED = 8;
 
@@ -175,6 +175,12 @@ final class SettingsCalls {
         List<SavedSession> deleted = pruning.deleted();
         List<String> titles =
                 deleted.stream().limit(MAX_NAMED).map(SavedSession::title).toList();
-        return new PruneOutcome(limits.toString(), deleted.size(), titles, pruning.freed(), pruning.excess());
+        return new PruneOutcome(
+                limits.toString(),
+                deleted.size(),
+                pruning.withoutSnapshots().size(),
+                titles,
+                pruning.freed(),
+                pruning.excess());
     }
 }

@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.agents.Agent;
 import dev.reins.client.Session;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.hooks.CommandHooks;
@@ -134,7 +135,12 @@ public final class OpenSession {
                 ? "Its workspace is remote. If that is on this machine too, use --local-workspace."
                 : journal == null ? "It is not saved." : new Ledgers(workbench).whyOff(workspace);
         if (journal != null && why == null) {
-            checkpoints = Checkpoints.of(session, journal, plan, workbench);
+            var traits = new Checkpoints.SessionTraits(
+                    plan.spec().directories(),
+                    plan.saved() != null && !plan.saved().id().equals(journal.id()),
+                    plan.takesBriefing(),
+                    plan.transport() instanceof Agent agent && agent.terminal().isPresent());
+            checkpoints = Checkpoints.of(session, journal, traits, workbench);
         } else {
             whyNoCheckpoints = String.valueOf(why);
         }

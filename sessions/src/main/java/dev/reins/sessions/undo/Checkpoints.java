@@ -1,6 +1,5 @@
 package dev.reins.sessions.undo;
 
-import dev.reins.agents.Agent;
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
@@ -19,7 +18,6 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
-import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.RevertNote;
@@ -53,15 +51,23 @@ public final class Checkpoints implements Hook, AutoCloseable {
         }
     }
 
+    /**
+     * What the snapshots have to know of a session.
+     *
+     * @param directories its additional ones
+     * @param isNewCopy whether it is just being forked or handed over
+     * @param tellsAgent whether the prompt after an undo gets a note on it
+     * @param reportsNoTools whether its agent reports no tool calls by design, as one on a terminal does
+     */
+    public record SessionTraits(
+            List<Path> directories, boolean isNewCopy, boolean tellsAgent, boolean reportsNoTools) {}
+
     private final Session session;
     private final Journal journal;
     private final Ledger ledger;
     private final ToolTracker tools;
     private final Workbench workbench;
-    /** Whether the prompt after an undo gets a note on it. */
-    private final boolean tellsAgent;
-
-    private final boolean reportsNoTools;
+    private final SessionTraits traits;
     private volatile @Nullable Thread preparing;
     private volatile @Nullable RunningSnapshot underway;
     private volatile @Nullable Changes latest;
@@ -74,32 +80,29 @@ public final class Checkpoints implements Hook, AutoCloseable {
     private boolean begun;
     private boolean noted;
 
-    private Checkpoints(Session session, Journal journal, SessionPlan plan, Workbench workbench) {
+    private Checkpoints(Session session, Journal journal, SessionTraits traits, Workbench workbench) {
         this.session = session;
         this.journal = journal;
         this.workbench = workbench;
         Path workspace = session.setup().cwd();
-        ledger =
-                new Ledgers(workbench).open(journal.id(), workspace, plan.spec().directories());
+        ledger = new Ledgers(workbench).open(journal.id(), workspace, traits.directories());
         tools = new ToolTracker(ledger, workspace, workbench.environment().userHome());
-        tellsAgent = plan.takesBriefing();
-        reportsNoTools =
-                plan.transport() instanceof Agent agent && agent.terminal().isPresent();
+        this.traits = traits;
     }
 
     /** Has snapshots taken from the next turn on. The caller holds the saved session's lock. */
-    public static Checkpoints of(Session session, Journal journal, SessionPlan plan, Workbench workbench) {
-        Checkpoints checkpoints = new Checkpoints(session, journal, plan, workbench);
-        checkpoints.inheritTurns(plan.saved() != null && !plan.saved().id().equals(journal.id()));
+    public static Checkpoints of(Session session, Journal journal, SessionTraits traits, Workbench workbench) {
+        Checkpoints checkpoints = new Checkpoints(session, journal, traits, workbench);
+        checkpoints.inheritTurns();
         session.addHook(checkpoints);
         session.observeTools(checkpoints.tools);
         return checkpoints;
     }
 
     /** A fork or a hand-over starts with the original's snapshots, as it does with the original's conversation. */
-    private void inheritTurns(boolean isNewCopy) {
+    private void inheritTurns() {
         JournalHeader.Origin origin = journal.origin();
-        if (origin != null && isNewCopy) {
+        if (origin != null && traits.isNewCopy()) {
             try {
                 ledger.inherit(workbench.history().snapshots(origin.session()), session.turnNumber());
             } catch (ChangesException e) {
@@ -159,8 +162,9 @@ public final class Checkpoints implements Hook, AutoCloseable {
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         expect(turn);
         tools.expectTurn();
-        List<UnreportedRevert> unreported =
-                !tellsAgent || failed == turn || UserContent.isCommand(prompt) ? List.of() : ledger.unreportedReverts();
+        List<UnreportedRevert> unreported = !traits.tellsAgent() || failed == turn || UserContent.isCommand(prompt)
+                ? List.of()
+                : ledger.unreportedReverts();
         noted = !unreported.isEmpty();
         if (!noted) {
             return prompt;
@@ -203,7 +207,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
         } catch (ChangesException e) {
             fail(turn, e);
         } finally {
-            tools.turnBegan(reportsNoTools);
+            tools.turnBegan(traits.reportsNoTools());
         }
     }
 

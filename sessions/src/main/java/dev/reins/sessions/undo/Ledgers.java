@@ -134,11 +134,20 @@ public record Ledgers(Workbench workbench) {
     }
 
     Ledger open(String sessionId, Path workspace, List<Path> directories) {
+        return Ledger.open(workbench.history().snapshots(sessionId), workspace, options(directories));
+    }
+
+    /** See {@link Ledger#noteCheckout}. */
+    public void noteCheckout(Path worktree) {
+        Ledger.noteCheckout(worktree, options(List.of()));
+    }
+
+    LedgerOptions options(List<Path> directories) {
         ProcessEnvironment environment = workbench.environment();
         SnapshotSettings settings = workbench.settings().snapshots();
         Map<String, String> env = new HashMap<>(environment.env());
         env.putIfAbsent("HOME", environment.userHome().toString());
-        var options = new LedgerOptions(
+        return new LedgerOptions(
                 LedgerOptions.Purpose.UNDO,
                 directories,
                 settings.maxFileBytes(),
@@ -147,7 +156,6 @@ public record Ledgers(Workbench workbench) {
                 workbench.history().sharedSnapshots(),
                 env,
                 environment.clock());
-        return Ledger.open(workbench.history().snapshots(sessionId), workspace, options);
     }
 
     /** For snapshots in which every change is wanted, such as those of a batch's job. */

@@ -10,6 +10,8 @@ import dev.reins.client.json.Json;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.undo.Merges;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.input.UsageException;
@@ -88,6 +90,7 @@ public final class Worktrees {
         try {
             Worktree tree =
                     Worktree.create(workspace, commit, folder.resolve(id), name, env, coming -> note(id, coming));
+            new Ledgers(workbench).noteCheckout(tree.path());
             return note(id, tree);
         } catch (ChangesException e) {
             forget(id);
@@ -226,9 +229,11 @@ public final class Worktrees {
     /** Brings its work back. Merges take turns, since each plans against the checkout that the one before has left. */
     public Worktree.BroughtBack merge(SavedWorktree known, Worktree.MergeOptions options) {
         try {
+            Merges merges = new Merges(workbench);
             return LockFile.locked(
-                    workbench.folders().data().resolve("worktree-merges.lock"),
-                    () -> known.tree().bringBack(options));
+                    merges.lockFile(),
+                    () -> known.tree()
+                            .bringBack(options, merges.next(known.tree().origin(), known.id())));
         } catch (IOException e) {
             throw new AcpException("The merge did not start: " + PrivateFiles.cause(e) + ".", e);
         }

@@ -46,7 +46,7 @@
  *   'settings.install': {args: {agent: string}, result: {}},
  *   'settings.migrate': {args: {}, result: {}},
  *   'settings.offers': {args: {refresh?: boolean}, result: any},
- *   'settings.prune': {args: {confirmed?: string | null}, result: {limits: string, count: number, titles: string[], freed: number, excess: number}},
+ *   'settings.prune': {args: {confirmed?: string | null}, result: {limits: string, count: number, snapshots: number, titles: string[], freed: number, excess: number}},
  *   'settings.restore': {args: {secret: string, value: string}, result: {}},
  *   'settings.rule': {args: Record<string, any>, result: {correction?: FieldCorrection, words?: string}},
  *   'settings.save': {args: Record<string, any>, result: {correction?: FieldCorrection, note?: string, undo?: string, renamedAgents: Record<string, string>}},

@@ -17,17 +17,21 @@ const SNAPSHOTS = [
   { value: 'off', name: 'Nowhere', hint: 'Changes and undo then have nothing to go by.' },
 ];
 
+/** @param {{count: number, snapshots: number}} outcome */
+const pruned = ({ count, snapshots }) =>
+  [(count || !snapshots) && counted(count, 'session'), snapshots && `the snapshots of ${counted(snapshots, 'session')}`].filter(Boolean).join(' and ');
+
 /** Asks before it deletes. */
 async function prune() {
   const plan = await act('settings.prune', {});
   if (!plan) return;
   const over = plan.excess ? ` Pinned and open sessions are ${size(plan.excess)} over the limit.` : '';
-  if (!plan.count) return toast(`There is nothing to delete.${over}`);
+  if (!plan.count && !plan.snapshots) return toast(`There is nothing to delete.${over}`);
   const titles = [...plan.titles.map((/** @type {string} */ title) => title || 'Untitled'), ...(plan.count > plan.titles.length ? [`and ${plan.count - plan.titles.length} more`] : [])];
-  const body = html`<p>This frees ${size(plan.freed)}, and cannot be undone.${over}</p><p class="quoted">${titles.join('\n')}</p>`;
-  if (!(await confirm({ title: `Delete ${counted(plan.count, 'session')}?`, body, action: 'Delete', danger: true }))) return;
+  const body = html`<p>This frees ${size(plan.freed)}, and cannot be undone.${over}</p>${plan.count > 0 && html`<p class="quoted">${titles.join('\n')}</p>`}`;
+  if (!(await confirm({ title: `Delete ${pruned(plan)}?`, body, action: 'Delete', danger: true }))) return;
   const done = await act('settings.prune', { confirmed: plan.limits });
-  if (done) toast(`Deleted ${counted(done.count, 'session')}, which freed ${size(done.freed)}.`, { tone: 'good' });
+  if (done) toast(`Deleted ${pruned(done)}, which freed ${size(done.freed)}.`, { tone: 'good' });
 }
 
 /** @param {{settings: Settings, draft: Draft}} props */
@@ -41,7 +45,7 @@ export function Storage({ settings: { general }, draft }) {
     <${Group} title="In use" action=${html`<${Button} small icon="delete" onClick=${pruneNow}>Prune now<//>`}>
       ${result ? html`<${Use} ...${result} limit=${limit} />` : html`<${Pending} error=${error} />`}
     <//>
-    <${Group} title="Limits" hint="Whenever a session opens, the oldest ones past a limit are deleted. A pinned or open one stays.">
+    <${Group} title="Limits" hint="Whenever a session opens, old ones past the age are deleted. For the size, snapshots go before any conversation. A pinned or open one stays.">
       <div class="columns">
         <${Text} draft=${draft} id="storage.max_size_gb" label="Size (GiB)" inputmode="decimal" placeholder="No limit" />
         <${Text} draft=${draft} id="storage.retention_days" label="Age (days)" inputmode="decimal" placeholder="No limit" />
