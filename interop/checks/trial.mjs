@@ -68,6 +68,25 @@ export class Trial {
   }
 
   /**
+   * As `reins`, for a plain chat that is sent one prompt. When the agent asks, `meanwhile` runs, and the first choice is taken.
+   * @param {string} prompt
+   * @param {string[]} command the agent's
+   * @param {() => void} meanwhile
+   */
+  async chat(prompt, command, meanwhile) {
+    const flags = ['--plain', '--offline', '--trace', join(this.folder, 'trace.jsonl'), '--protocol', `${this.#protocol}`];
+    const child = this.#spawn(REINS, ['chat', ...flags, '--', ...command], 'pipe');
+    const answer = async () => {
+      child.stdin?.write(`${prompt}\n`);
+      const asked = await this.#within(TIME_LIMIT_MS, () => this.#read('stdout').includes('Type a number'));
+      if (asked) meanwhile();
+      child.stdin?.end(asked ? '1\n' : '');
+      assert(asked, `the agent did not ask: ${this.#read('stdout').slice(-600)}`);
+    };
+    return (await Promise.all([this.#follow(child), answer()]))[0];
+  }
+
+  /**
    * Runs `reins batch` and returns its stdout. Fails unless every task succeeds and no process is left.
    * @param {string[]} args
    */
@@ -157,12 +176,13 @@ export class Trial {
   /**
    * @param {string} command
    * @param {string[]} args
+   * @param {'ignore' | 'pipe'} stdin
    */
-  #spawn(command, args) {
+  #spawn(command, args, stdin = 'ignore') {
     const { env } = this;
     // Files and not pipes, which a leaked process would hold open.
     const output = ['stdout', 'stderr'].map((name) => openSync(join(this.folder, name), 'w'));
-    const child = spawn(command, args, { env, cwd: this.workspace, stdio: ['ignore', ...output], detached: true });
+    const child = spawn(command, args, { env, cwd: this.workspace, stdio: [stdin, ...output], detached: true });
     output.forEach((file) => closeSync(file));
     return child;
   }

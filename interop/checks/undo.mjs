@@ -20,6 +20,13 @@ export const STATE = `
   find . -name .git -prune -o -printf '%p %M\\n' -type f -exec cksum {} + | sort`;
 
 /**
+ * @param {Trial} trial
+ * @returns {(program: string, args: string[], input?: string) => string} runs a program in the trial's workspace
+ */
+const runner = (trial) => (program, args, input = '') => execFileSync(
+  program, args, { cwd: trial.workspace, env: trial.env, encoding: 'utf8', input, stdio: 'pipe' });
+
+/**
  * @param {string} agent
  * @param {string} word the prompt
  * @param {string} file what it makes
@@ -27,9 +34,7 @@ export const STATE = `
  */
 function undone(agent, word, file) {
   return async (trial) => {
-    /** @type {(program: string, args: string[], input?: string) => string} */
-    const run = (program, args, input = '') => execFileSync(
-      program, args, { cwd: trial.workspace, env: trial.env, encoding: 'utf8', input, stdio: 'pipe' });
+    const run = runner(trial);
     run('sh', ['-ec', WORK_IN_PROGRESS]);
     const before = run('sh', ['-ec', STATE]);
 
@@ -50,11 +55,37 @@ function undone(agent, word, file) {
   };
 }
 
+/**
+ * The user edits one file and makes another while the agent's question waits.
+ * @param {string} agent
+ * @param {string} word the prompt
+ * @param {string} file what it makes
+ * @returns {((trial: Trial) => Promise<void>) | null}
+ */
+function besideUser(agent, word, file) {
+  if (agent === 'pi') return null;
+  return async (trial) => {
+    const run = runner(trial);
+    run('sh', ['-ec', WORK_IN_PROGRESS]);
+    let mine = '';
+    await trial.chat(word, [RUN_AGENT, agent], () => {
+      mine = run('sh', ['-ec', `echo mine >> a.txt; echo mine > e.txt; ${STATE}`]);
+    });
+
+    const { paths, left } = JSON.parse(run(REINS, ['undo', '--offline', '--json']));
+    assert.deepEqual(paths, [file]);
+    assert.deepEqual(left, ['a.txt', 'e.txt'].map((path) => ({ path, author: 'unknown' })));
+    assert.equal(run('sh', ['-ec', STATE]), mine);
+  };
+}
+
 /** @type {Suite[]} */
 export const UNDO_SUITES = REAL_AGENT_SUITES.filter(({ protocol }) => protocol === 1).map((suite) => ({
   ...suite,
   checks: {
     'edit undone': undone(suite.agent, 'edit', 'greeting.txt'),
     'shell undone': undone(suite.agent, 'shell', 'shell.txt'),
+    'edit beside the user': besideUser(suite.agent, 'edit', 'greeting.txt'),
+    'shell beside the user': besideUser(suite.agent, 'shell', 'shell.txt'),
   },
 }));

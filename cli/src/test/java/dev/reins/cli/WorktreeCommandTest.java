@@ -25,6 +25,33 @@ class WorktreeCommandTest {
     }
 
     @Test
+    void undoInTheCheckoutWalksBackThroughMergesAndTurnsAndTouchesNoWorktree() throws Exception {
+        reins.run(ShellAgent.after("run", "--cwd", work, "echo 1 > own.txt"));
+        Json tree = reins.run(ShellAgent.after(
+                        "run", "--worktree", "--format", "json", "--cwd", work, "echo theirs > unstaged.txt"))
+                .json()
+                .get("worktree");
+        reins.run("worktree", "merge", tree.get("id").string(), "--theirs");
+        assertThat(work.resolve("unstaged.txt")).hasContent("theirs");
+
+        assertThat(reins.run("undo", "--cwd", work, "--json").json().get("merge"))
+                .isEqualTo(tree.get("id"));
+        assertThat(work.resolve("unstaged.txt")).hasContent("unstaged\nmore");
+        assertThat(work.resolve("own.txt")).exists();
+        assertThat(Path.of(tree.get("path").string(), "unstaged.txt")).hasContent("theirs");
+        assertThat(reins.run("worktree", "drop", tree.get("id").string()).exit())
+                .isOne();
+
+        reins.run("undo", "--cwd", work);
+        assertThat(work.resolve("own.txt")).doesNotExist();
+        assertThat(Path.of(tree.get("path").string(), "unstaged.txt")).hasContent("theirs");
+        reins.run("redo", "--cwd", work);
+        reins.run("redo", "--cwd", work);
+        assertThat(work.resolve("own.txt")).exists();
+        assertThat(work.resolve("unstaged.txt")).hasContent("theirs");
+    }
+
+    @Test
     void workStaysApartUntilItIsBroughtBackAndIsNeverDroppedWithoutAYes() throws Exception {
         Reins.Result run =
                 reins.run(ShellAgent.after("run", "--worktree", "--format", "json", "--cwd", work, "echo 1 > a.txt"));
