@@ -13,6 +13,8 @@ import dev.reins.client.json.Json;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.Merges;
 import dev.reins.sessions.undo.RestoreText;
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -49,15 +51,20 @@ public record RewindCommand(RestoreRequest.Direction direction) implements Subco
         RestoreRequest plain = RestoreRequest.of(direction).forced(call.has(Flag.FORCE));
         Merges merges = new Merges(call.workbench());
         List<String> typed = TurnSelection.typedPaths(call);
-        Merges.Merge merge = call.has(Flag.SESSION) || call.has(Flag.TURN)
-                ? null
-                : merges.meantBy(
-                        TurnSelection.folder(call), direction, typed, () -> TurnSelection.latestInCheckout(call));
+        boolean named = call.has(Flag.SESSION) || call.has(Flag.TURN);
+        Path folder = TurnSelection.folder(call);
+        Merges.Merge merge =
+                named ? null : merges.meantBy(folder, direction, typed, () -> TurnSelection.latest(call, Instant.MAX));
         if (merge != null) {
             RestoreRequest request = plain.ofTurn(null, merges.paths(merge, typed));
             return report(call, request, merges.restore(merge, request), merge);
         }
-        TurnSelection selection = TurnSelection.read(call);
+        // Whoever walks back past a merge means the checkout, and not the turns in a worktree that came before it.
+        Instant merged = named ? Instant.MIN : merges.lastUsed(folder);
+        if (!merged.equals(Instant.MIN) && TurnSelection.latest(call, merged) == null) {
+            return report(call, plain, RestoreResult.nothing(0, List.of(), List.of()), null);
+        }
+        TurnSelection selection = TurnSelection.read(call, merged);
         RestoreRequest request = plain.ofTurn(selection.turn(), selection.paths());
         Ledgers ledgers = new Ledgers(call.workbench());
         selection.ledger(ledgers);

@@ -17,6 +17,7 @@ import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -31,9 +32,13 @@ import org.jspecify.annotations.Nullable;
 record TurnSelection(
         SavedSession session, Path workspace, @Nullable Integer turn, List<String> paths) {
     static TurnSelection read(Invocation call) {
+        return read(call, Instant.MIN);
+    }
+
+    static TurnSelection read(Invocation call, Instant worktreesSince) {
         Arguments arguments = call.arguments();
         Integer turn = arguments.has(Flag.TURN) ? arguments.count(Flag.TURN, 0) : null;
-        SavedSession session = session(call);
+        SavedSession session = session(call, worktreesSince);
         List<String> typed = typedPaths(call);
         Path saved = Path.of(session.header().cwd());
         String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
@@ -74,31 +79,33 @@ record TurnSelection(
         return Path.of(Objects.requireNonNullElse(call.value(Flag.CWD), ""));
     }
 
-    /** The latest session as seen from the folder, but for those that work in a worktree of it. */
-    static @Nullable SavedSession latestInCheckout(Invocation call) {
+    /** The latest session as seen from the folder. One in a worktree counts only if it has had a turn since then. */
+    static @Nullable SavedSession latest(Invocation call, Instant worktreesSince) {
         Path worktrees = PrivateFiles.realPath(call.workbench().folders().worktrees());
-        List<SavedSession> own = call.history().list().stream()
-                .filter(session ->
-                        !session.empty() && !Path.of(session.header().cwd()).startsWith(worktrees))
+        List<SavedSession> usable = call.history().list().stream()
+                .filter(session -> !session.empty())
+                .filter(session -> !Path.of(session.header().cwd()).startsWith(worktrees)
+                        || session.updatedAt().isAfter(worktreesSince))
                 .toList();
         return new NearbySessions(folder(call), call.workbench())
-                .among(own).stream().findFirst().orElse(null);
+                .among(usable).stream().findFirst().orElse(null);
     }
 
-    private static SavedSession session(Invocation call) {
+    private static SavedSession session(Invocation call, Instant worktreesSince) {
         History history = call.history();
         String id = call.value(Flag.SESSION);
         if (id != null) {
             return history.find(id);
         }
         Path folder = folder(call);
-        NearbySessions nearby = new NearbySessions(folder, call.workbench());
-        List<SavedSession> all =
-                history.list().stream().filter(session -> !session.empty()).toList();
-        SavedSession latest = nearby.among(all).stream()
-                .findFirst()
-                .orElseThrow(() -> new UsageException("There is no saved session in " + nearby.scope() + "."
-                        + NearbySessions.whereLatestIs(all) + " `reins sessions` lists them all."));
+        SavedSession latest = latest(call, worktreesSince);
+        if (latest == null) {
+            List<SavedSession> all =
+                    history.list().stream().filter(session -> !session.empty()).toList();
+            throw new UsageException(
+                    "There is no saved session in " + new NearbySessions(folder, call.workbench()).scope() + "."
+                            + NearbySessions.whereLatestIs(all) + " `reins sessions` lists them all.");
+        }
         Path workspace = Path.of(latest.header().cwd());
         Worktrees.SavedWorktree worktree = new Worktrees(call.workbench()).around(workspace);
         String where = "";

@@ -67,18 +67,10 @@ public record Merges(Workbench workbench) {
             RestoreRequest.Direction direction,
             List<String> typed,
             Supplier<@Nullable SavedSession> latestSession) {
-        Path checkout = PrivateFiles.realPath(folder);
-        while (checkout != null && !Files.exists(checkout.resolve(".git"))) {
-            checkout = checkout.getParent();
-        }
-        if (checkout == null) {
-            return null;
-        }
         boolean undo = direction == RestoreRequest.Direction.UNDO;
         Merge latest = null;
         Instant time = Instant.MIN;
-        for (File store : list(folderOf(checkout))) {
-            Merge merge = new Merge(store.toPath(), checkout);
+        for (Merge merge : into(folder)) {
             Ledger ledger = ledger(merge);
             List<String> paths = paths(merge, typed);
             Instant step = latestStep(ledger, merge.store, undo);
@@ -97,6 +89,26 @@ public record Merges(Workbench workbench) {
                 && latestStep(own, workbench.history().snapshots(session.id()), undo)
                         .isAfter(time);
         return sessionIsLater ? null : latest;
+    }
+
+    /** When a merge into the checkout around a folder was last made, undone or redone; the earliest instant if none was. */
+    public Instant lastUsed(Path folder) {
+        return into(folder).stream()
+                .map(merge -> Ledger.lastWritten(merge.store))
+                .max(Comparator.naturalOrder())
+                .orElse(Instant.MIN);
+    }
+
+    private List<Merge> into(Path folder) {
+        for (Path top = PrivateFiles.realPath(folder); top != null; top = top.getParent()) {
+            if (Files.exists(top.resolve(".git"))) {
+                Path checkout = top;
+                return list(folderOf(top)).stream()
+                        .map(store -> new Merge(store.toPath(), checkout))
+                        .toList();
+            }
+        }
+        return List.of();
     }
 
     /** When the step was made that an undo, or a redo, would take back; the earliest instant if there is none. */
