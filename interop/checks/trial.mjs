@@ -68,7 +68,7 @@ export class Trial {
   }
 
   /**
-   * As `reins`, for a plain chat that is sent one prompt. When the agent asks, `meanwhile` runs, and the first choice is taken.
+   * As `reins`, for a plain chat that is sent one prompt. When the agent asks, `meanwhile` runs, and it is allowed once.
    * @param {string} prompt
    * @param {string[]} command the agent's
    * @param {() => void} meanwhile
@@ -80,7 +80,7 @@ export class Trial {
       child.stdin?.write(`${prompt}\n`);
       const asked = await this.#within(TIME_LIMIT_MS, () => this.#read('stdout').includes('Type a number'));
       if (asked) meanwhile();
-      child.stdin?.end(asked ? '1\n' : '');
+      child.stdin?.end(`${/^(\d+)\. .* - allows once$/m.exec(this.#read('stdout'))?.[1] ?? ''}\n`);
       assert(asked, `the agent did not ask: ${this.#read('stdout').slice(-600)}`);
     };
     return (await Promise.all([this.#follow(child), answer()]))[0];

@@ -1,5 +1,7 @@
 package dev.reins.changes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.HeadMoves.CheckedOut;
 import dev.reins.changes.ToolWindows.Step;
 import dev.reins.changes.ToolWindows.Window;
@@ -8,8 +10,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +39,7 @@ final class Attribution {
             Path file,
             FileVersion start,
             List<Sighting> sightings,
-            @Nullable CheckedOut checkedOut,
+            List<CheckedOut> checkouts,
             boolean withheld) {
         /** Null if it was never seen to differ from the start. */
         @Nullable
@@ -47,7 +51,7 @@ final class Attribution {
                     .orElse(null);
         }
 
-        PathHistory following(CheckedOut written) {
+        PathHistory following(List<CheckedOut> written) {
             return new PathHistory(name, file, start, sightings, written, withheld);
         }
     }
@@ -80,26 +84,78 @@ final class Attribution {
     /** Takes a folder after all that is in it. */
     void add(PathHistory path) throws IOException {
         List<Step> steps = steps(path);
-        CheckedOut checkedOut = steps.isEmpty() ? null : path.checkedOut;
         Set<Step> named = namedSteps(path, steps);
         List<Author> authors = new ArrayList<>();
         for (Step step : steps) {
             boolean forAgentsFile = step.from().isFolder() != step.to().isFolder() && agentsFolders.contains(path.name);
             authors.add(named.contains(step) || forAgentsFile ? Author.AGENT : authorByTime(path.file, step));
         }
-        if (checkedOut != null && checkedOut.matches(steps.getFirst().to())) {
-            authors.set(0, named.contains(steps.getFirst()) ? Author.AGENT : Author.GIT);
-        } else if (checkedOut != null && checkedOut.certain() && checkedOut.version() != null) {
-            // The file was edited after the checkout, before it was next looked at.
-            Step both = steps.getFirst();
-            FileVersion between = withModeOf(both.to(), checkedOut.version());
-            steps.set(0, new Step(between, both.to(), both.earliest(), both.latest(), both.seen()));
-            steps.addFirst(new Step(both.from(), between, both.earliest(), both.latest(), both.seen()));
-            authors.addFirst(Author.GIT);
+        for (CheckedOut checkout : steps.isEmpty() ? List.<CheckedOut>of() : path.checkouts) {
+            placeCheckout(checkout, steps, authors);
         }
         if (!steps.isEmpty()) {
             split(path, steps, authors);
         }
+    }
+
+    /** Gives git the step in which the file took on the new commit's changes, or that part of it. */
+    private void placeCheckout(CheckedOut checkout, List<Step> steps, List<Author> authors) throws IOException {
+        if (checkout.before() == null || checkout.after() == null) {
+            authors.set(0, authors.getFirst() == Author.AGENT ? Author.AGENT : Author.GIT);
+            return;
+        }
+        int first = 0;
+        while (first < steps.size()
+                && (hasTakenOn(checkout, steps.get(first).from())
+                        || !hasTakenOn(checkout, steps.get(first).to()))) {
+            first++;
+        }
+        // A later edit to the very lines that git changed leaves no trace of them. Only after a reset may they never
+        // have come.
+        int at = first < steps.size() ? first : checkout.certain() ? 0 : -1;
+        FileVersion written = at < 0 ? null : applied(checkout, steps.get(at).from());
+        if (written == null) {
+            return;
+        }
+        Step step = steps.get(at);
+        if (written.blob().equals(step.to().blob())) {
+            authors.set(at, authors.get(at) == Author.AGENT ? Author.AGENT : Author.GIT);
+        } else if (!written.blob().equals(step.from().blob())) {
+            FileVersion between = withModeOf(step.to(), written);
+            steps.set(at, new Step(between, step.to(), step.earliest(), step.latest(), step.seen()));
+            steps.add(at, new Step(step.from(), between, step.earliest(), step.latest(), step.seen()));
+            authors.add(at, Author.GIT);
+        }
+    }
+
+    private boolean hasTakenOn(CheckedOut checkout, FileVersion version) throws IOException {
+        FileVersion with = applied(checkout, version);
+        return with != null && with.blob().equals(version.blob());
+    }
+
+    /** A version with the checkout's changes, and any uncommitted work that it has; null if the two conflict. */
+    private @Nullable FileVersion applied(CheckedOut checkout, FileVersion version) throws IOException {
+        FileVersion before = requireNonNull(checkout.before());
+        FileVersion after = requireNonNull(checkout.after());
+        return version.blob().equals(before.blob()) || version.blob().equals(after.blob())
+                ? after
+                : loose.merge(before, version, after, false);
+    }
+
+    /** Deleting the new name of a file while its old one stays deleted would leave no copy, so a rename has one author. */
+    void settleRenames() {
+        Map<String, Author> deletedByOthers = new HashMap<>();
+        moves.stream()
+                .filter(each -> !each.author().isAgent() && each.move().to().isAbsent())
+                .forEach(each -> deletedByOthers.put(each.move().from().blob(), each.author()));
+        moves.replaceAll(each -> {
+            Author mover = deletedByOthers.get(each.move().to().blob());
+            boolean renamed =
+                    each.author() == Author.INFERRED && each.move().from().isAbsent() && mover != null;
+            return mover != null && renamed && !each.move().to().blob().equals(Blobs.EMPTY)
+                    ? new TurnMove(each.move(), mover, each.withheld(), false)
+                    : each;
+        });
     }
 
     private static FileVersion withModeOf(FileVersion other, FileVersion version) {
@@ -108,10 +164,6 @@ final class Attribution {
         return alike ? new FileVersion(other.mode(), version.blob()) : version;
     }
 
-    /**
-     * A file's change time tells when it was written. For one that is gone, or that came with a renamed folder, all that is known
-     * is that it happened since the last scan.
-     */
     private List<Step> steps(PathHistory path) {
         List<Step> steps = new ArrayList<>();
         FileVersion current = path.start;
@@ -119,22 +171,32 @@ final class Attribution {
                 .sorted(Comparator.comparingLong(Sighting::time))
                 .toList()) {
             if (!seen.version().equals(current)) {
-                long since = evidence.scanBefore(seen.lookBegan());
-                boolean gone = seen.version().isAbsent();
-                long lag = cameWithFolder(path, seen) ? 0 : FileStat.lag(seen.changed());
-                boolean stamped = !gone && seen.changed() >= since - lag;
-                long earliest = stamped ? seen.changed() : since;
-                long latest = stamped ? seen.changed() : gone ? Math.max(since, seen.changed()) : seen.lookEnded();
-                steps.add(new Step(current, seen.version(), earliest, latest, seen.lookEnded()));
+                steps.add(step(path.name, current, seen));
                 current = seen.version();
             }
         }
         return steps;
     }
 
-    private boolean cameWithFolder(PathHistory path, Sighting seen) {
-        return evidence.sightings(RawPaths.parent(path.name)).stream()
-                .anyMatch(folder -> folder.lookBegan() == seen.lookBegan());
+    /**
+     * A file's change time tells when it was written. One that is gone, or that came with a renamed folder, changed between the
+     * scan before and the change time of a folder above it.
+     */
+    private Step step(String name, FileVersion from, Sighting seen) {
+        Sighting folder = RawPaths.parents(name).stream()
+                .flatMap(parent -> evidence.sightings(parent).stream())
+                .filter(each -> each.version().isFolder() && each.lookBegan() <= seen.lookEnded())
+                .max(Comparator.comparingLong(Sighting::lookBegan).thenComparingLong(Sighting::changed))
+                .filter(each -> seen.changed() < evidence.scanBefore(each.lookBegan()))
+                .orElse(null);
+        Sighting dated = folder == null || seen.version().isAbsent() ? seen : folder;
+        long since = evidence.scanBefore(dated.lookBegan());
+        if (seen.version().isAbsent() || folder != null) {
+            return new Step(from, seen.version(), since, Math.max(since, dated.changed()), dated.lookEnded());
+        }
+        return seen.changed() >= since - FileStat.lag(seen.changed())
+                ? new Step(from, seen.version(), seen.changed(), seen.changed(), seen.lookEnded())
+                : new Step(from, seen.version(), since, seen.lookEnded(), seen.lookEnded());
     }
 
     /** For each tool that names the file, the steps during its run or, if it completed and there are none, the nearest. */
@@ -144,7 +206,7 @@ final class Attribution {
         for (Window window : own.naming(path.file)) {
             List<Step> during = steps.stream().filter(window::holds).toList();
             named.addAll(during);
-            if (during.isEmpty()) {
+            if (during.isEmpty() && window.completed()) {
                 unmatched.add(window);
             }
         }
@@ -157,13 +219,11 @@ final class Attribution {
             }
             if (before != null && (window.nearlyHolds(before) || named.contains(before))) {
                 named.add(before);
-            } else if (window.completed()
-                    && after != null
-                    && after.earliest() <= window.to() + ToolWindows.LATE_NANOS) {
+            } else if (after != null && after.earliest() <= window.to() + ToolWindows.LATE_NANOS) {
                 named.add(after);
-            } else if (window.completed() && before != null && !window.granted()) {
+            } else if (before != null && !window.granted()) {
                 named.add(before);
-            } else if (window.completed() && after != null && named.add(after)) {
+            } else if (after != null && named.add(after)) {
                 doubted.add(path.name);
             }
         }
@@ -202,9 +262,7 @@ final class Attribution {
         }
         FileVersion agents = last < 0 ? path.start : steps.get(last).to();
         if (!withoutAgent.equals(agents)) {
-            boolean movedIn = !withoutAgent.hasContent()
-                    && agents.hasContent()
-                    && path.sightings.stream().anyMatch(Sighting::movedIn);
+            boolean movedIn = agents.hasContent() && path.sightings.stream().anyMatch(Sighting::movedIn);
             add(
                     path,
                     withoutAgent,

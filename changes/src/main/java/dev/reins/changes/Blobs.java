@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  * <p>A {@link FileSystemException} is always about the workspace's file, and leaves this usable.
  */
 final class Blobs implements AutoCloseable {
+    /** The id of no bytes, which says nothing of where a file came from. */
+    static final String EMPTY = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391";
+
     private final SnapshotStore store;
     private final byte[] buffer = new byte[64 * 1024];
     private final MessageDigest digest;

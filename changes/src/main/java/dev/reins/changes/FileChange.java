@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param oldMode type and permission bits, such as 0100600 or 0120000 for a link; 0 if the file did not exist
  * @param reverted whether an undo has taken this change back; always false in a whole session's changes
  * @param withheld whether its content is in no diff, because git ignores it or no covered folder holds it
- * @param movedIn whether it counts as added but is older than its turn, so that an undo leaves it unless given its name
+ * @param movedIn whether what is there now is older than its turn, so that an undo leaves it unless given its name
  */
 public record FileChange(
         ChangeKind kind,

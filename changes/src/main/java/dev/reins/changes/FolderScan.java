@@ -218,11 +218,10 @@ final class FolderScan {
         }
     }
 
-    /** Builds make ignored files all the time, so one that is new in a turn is no change of that turn. */
     private void coverIgnored(FoundEntry found, Repository repository) throws IOException {
         SnapshotNode node = found.node;
         node.tracking = Tracking.IGNORED;
-        boolean covered = duringTurn
+        boolean covered = (duringTurn && found.old != null)
                 ? staysCovered(found)
                 : options.purpose() == LedgerOptions.Purpose.UNDO
                         && IgnoredCoverage.covers(node, file(node), found.parent.tracking == Tracking.IGNORED);

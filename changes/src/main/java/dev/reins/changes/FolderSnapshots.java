@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +25,10 @@ final class FolderSnapshots {
 
     private static final long STALE_BYTES = 4 << 20;
 
+    private static final long LARGE_BYTES = 256 << 10;
+    private static final int MAX_LARGE_READS = 4;
+    private static final int MAX_SMALL_READS = 50;
+
     final CoveredFolder folder;
     final SnapshotStore store;
     final LedgerOptions options;
@@ -33,6 +39,9 @@ final class FolderSnapshots {
     private final Path startFile;
     /** The packs that the latest snapshot may rely on. */
     private final Set<String> packs = new HashSet<>();
+
+    /** How often the running turn has read each file. */
+    private final Map<String, Integer> reads = new HashMap<>();
 
     private @Nullable SnapshotNode base;
     /** During a turn, its start. */
@@ -60,14 +69,21 @@ final class FolderSnapshots {
         }
     }
 
+    enum Moment {
+        BETWEEN_TURNS,
+        IN_TURN,
+        END_OF_TURN
+    }
+
     /** A snapshot that has been walked, and whose files are still to be read. */
-    record Walk(FolderScan scan, SnapshotNode root, boolean first, boolean duringTurn) {
+    record Walk(FolderScan scan, SnapshotNode root, boolean first, Moment moment) {
         List<FoundEntry> unread() {
             return scan.unread.stream().filter(file -> file.node().gap == null).toList();
         }
     }
 
-    Walk walk(UntrackedBudget budget, boolean duringTurn) throws IOException {
+    Walk walk(UntrackedBudget budget, Moment moment) throws IOException {
+        boolean duringTurn = moment != Moment.BETWEEN_TURNS;
         boolean first = latest == null;
         if (first) {
             latest = borrow();
@@ -75,7 +91,7 @@ final class FolderSnapshots {
             verifyPacks();
         }
         FolderScan scan = new FolderScan(this, budget, duringTurn);
-        return new Walk(scan, scan.walk(latest), first, duringTurn);
+        return new Walk(scan, scan.walk(latest), first, moment);
     }
 
     /** The snapshot that an earlier session left for this folder, or else one made from another worktree's. */
@@ -154,7 +170,7 @@ final class FolderSnapshots {
                 ContentWriter writer = new ContentWriter(store, pool)) {
             for (FoundEntry file : unread) {
                 FileTasks.checkInterrupt();
-                if (!reuse(file.node())) {
+                if (!reuse(file.node()) && !(walk.moment == Moment.IN_TURN && passOver(file.node()))) {
                     Path place = RawPaths.resolve(folder.top(), file.node().path);
                     writer.read(file, place, walk.scan.began, options.maxFileBytes());
                 }
@@ -169,11 +185,12 @@ final class FolderSnapshots {
         }
         unread.forEach(file -> packs.add(file.node().pack));
         packs.remove("");
-        if (walk.duringTurn) {
+        if (walk.moment != Moment.BETWEEN_TURNS) {
             interim = walk.root;
         } else {
             latest = walk.root;
             interim = null;
+            reads.clear();
             repositories = walk.scan.repositories;
         }
     }
@@ -187,6 +204,15 @@ final class FolderSnapshots {
         node.blob = known.blob;
         node.pack = known.pack;
         return true;
+    }
+
+    /** Leaves a file that keeps changing to the turn's end, or a database would be stored at each scan. */
+    private boolean passOver(SnapshotNode node) {
+        int most = node.stat.size() > LARGE_BYTES ? MAX_LARGE_READS : MAX_SMALL_READS;
+        if (reads.merge(node.path, 1, Integer::sum) > most) {
+            node.gap = UncoveredPath.Reason.TOO_LARGE;
+        }
+        return node.gap != null;
     }
 
     SnapshotNode latest() {

@@ -18,27 +18,32 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the files that a checkout, a pull or the like rewrote during a turn, from the reflog of one repository. A file with
- * uncommitted work is never among them, since an undo has to bring that work back. Nothing is written to the repository, and
- * none of its filters runs.
+ * Finds the files that a checkout, a pull or the like rewrote during a turn, from the reflog of one repository. Nothing is
+ * written to the repository, and none of its filters runs.
  */
 final class HeadMoves {
     private static final int MAX_REFLOG_ENTRIES = 1000;
+    private static final String NO_SIGNATURES = "log.showSignature=false";
     private static final Pattern MAKES_COMMIT = Pattern.compile("(commit|cherry-pick|revert|am)\\b.*", Pattern.DOTALL);
 
     /**
-     * What git made of a file.
+     * A file in the commits before and after, as a checkout writes it.
      *
-     * @param version null if a filter writes it, so that there is no telling
+     * @param before null, like {@code after}, if a filter writes it, so that there is no telling
      * @param certain false after a reset, which may have left the file as it was
      */
-    record CheckedOut(@Nullable FileVersion version, boolean certain) {
-        boolean matches(FileVersion found) {
-            return version == null || version.blob().equals(found.blob());
+    record CheckedOut(
+            @Nullable FileVersion before, @Nullable FileVersion after, boolean certain) {}
+
+    private record ReflogEntry(String commit, String time, String action) {
+        /** Tells it from nearly every other entry. */
+        String position() {
+            return commit + " " + time + " " + action.hashCode();
         }
     }
 
-    private record ReflogEntry(String commit, long second, String action) {}
+    /** HEAD went from one commit to another that the turn did not make. */
+    private record Move(String from, String to, boolean certain) {}
 
     private final Path repository;
     private final PathNames names;
@@ -52,44 +57,69 @@ final class HeadMoves {
         this.git = Git.in(repository, env);
     }
 
-    /** Those of a turn's changed files, given with the first change of each, that followed HEAD. */
-    Map<String, CheckedOut> followers(String startCommit, long turnBegan, Map<String, VersionMove> changed)
+    /** Where HEAD and its reflog stand, starting with the commit's id; null if there is no commit. */
+    static @Nullable String position(Git git) throws IOException {
+        List<ReflogEntry> latest = reflog(git, 1);
+        return latest.isEmpty() ? git.commit("HEAD") : latest.getFirst().position();
+    }
+
+    /** What git did, in order, to each of a turn's changed files. Those are given with their first change. */
+    Map<String, List<CheckedOut>> followers(String start, long turnBegan, Map<String, VersionMove> changed)
             throws IOException {
-        String reached = startCommit;
-        boolean certain = true;
         Set<String> committed = new HashSet<>();
-        List<ReflogEntry> entries = reflog(startCommit, TimeUnit.NANOSECONDS.toSeconds(turnBegan));
-        while (!entries.isEmpty()
-                && MAKES_COMMIT.matcher(entries.getLast().action).matches()) {
-            entries.removeLast();
-        }
-        for (ReflogEntry entry : entries) {
-            if (MAKES_COMMIT.matcher(entry.action).matches()) {
-                committed.addAll(differences(reached, entry.commit).keySet());
+        Map<String, List<CheckedOut>> followers = new HashMap<>();
+        for (Move move : moves(start, turnBegan, committed)) {
+            Map<String, VersionMove> files = differences(move.from, move.to);
+            files.values().removeIf(file -> committed.contains(key(file)) || !changed.containsKey(name(file.path())));
+            if (!files.isEmpty()) {
+                Set<String> filtered = disableFilters(files.keySet());
+                Map<String, FileVersion> before = onDisk(move.from, files, filtered, changed, VersionMove::from);
+                Map<String, FileVersion> after = onDisk(move.to, files, filtered, changed, VersionMove::to);
+                files.keySet()
+                        .forEach(path -> followers
+                                .computeIfAbsent(name(path), key -> new ArrayList<>())
+                                .add(new CheckedOut(before.get(path), after.get(path), move.certain)));
             }
-            certain &= entry.commit.equals(reached) || !entry.action.startsWith("reset");
-            reached = entry.commit;
-        }
-        Map<String, CheckedOut> followers = new HashMap<>();
-        Map<String, VersionMove> moves =
-                reached.equals(startCommit) ? new HashMap<>() : differences(startCommit, reached);
-        moves.keySet().removeIf(path -> committed.contains(path) || !changed.containsKey(name(path)));
-        if (moves.isEmpty()) {
-            return followers;
-        }
-        Set<String> filtered = disableFilters(moves.keySet());
-        Map<String, FileVersion> before = onDisk(startCommit, moves, filtered, changed, VersionMove::from);
-        before.forEach((path, clean) -> {
-            if (!clean.blob()
-                    .equals(requireNonNull(changed.get(name(path))).from().blob())) {
-                moves.remove(path);
-            }
-        });
-        Map<String, FileVersion> after = onDisk(reached, moves, filtered, changed, VersionMove::to);
-        for (String path : moves.keySet()) {
-            followers.put(name(path), new CheckedOut(after.get(path), certain));
         }
         return followers;
+    }
+
+    private static String key(VersionMove move) {
+        return move.to().blob() + " " + move.path();
+    }
+
+    /** The stretches of the reflog between the turn's own commits. The versions that those made go into {@code committed}. */
+    private List<Move> moves(String start, long turnBegan, Set<String> committed) throws IOException {
+        String from = start.split(" ", 2)[0];
+        List<ReflogEntry> entries = reflog(git, MAX_REFLOG_ENTRIES);
+        if (entries.isEmpty()) {
+            // With no reflog, only a commit from before the turn is known not to be the turn's.
+            String[] head = git.config(NO_SIGNATURES)
+                    .line("log", "-1", "--format=%H %ct")
+                    .split(" ", 2);
+            boolean older = Long.parseLong(head[1]) < TimeUnit.NANOSECONDS.toSeconds(turnBegan);
+            return older && !head[0].equals(from) ? List.of(new Move(from, head[0], false)) : List.of();
+        }
+        List<Move> moves = new ArrayList<>();
+        String reached = from;
+        boolean certain = true;
+        for (ReflogEntry entry : entries.stream()
+                .takeWhile(each -> !each.position().equals(start))
+                .toList()
+                .reversed()) {
+            if (MAKES_COMMIT.matcher(entry.action).matches()) {
+                moves.add(new Move(from, reached, certain));
+                differences(reached, entry.commit).values().forEach(file -> committed.add(key(file)));
+                from = entry.commit;
+                certain = true;
+            } else {
+                certain &= entry.commit.equals(reached) || !entry.action.startsWith("reset");
+            }
+            reached = entry.commit;
+        }
+        moves.add(new Move(from, reached, certain));
+        moves.removeIf(move -> move.from.equals(move.to));
+        return moves;
     }
 
     /** One side of the moves as a checkout writes it, but for the filtered paths. Mostly the turn has seen that very blob. */
@@ -121,29 +151,17 @@ final class HeadMoves {
         return names.of(RawPaths.resolve(repository, path));
     }
 
-    /** The turn's entries, oldest first. The reflog counts seconds, so in the first one the start commit marks the place. */
-    private List<ReflogEntry> reflog(String startCommit, long firstSecond) throws IOException {
+    /** The latest first; none where no reflog is kept. */
+    private static List<ReflogEntry> reflog(Git git, int most) throws IOException {
         List<ReflogEntry> entries = new ArrayList<>();
-        Iterator<String> fields = git.config("log.showSignature=false")
-                .fields(
-                        "log",
-                        "-g",
-                        "-z",
-                        "-n" + MAX_REFLOG_ENTRIES,
-                        "--date=unix",
-                        "--format=%H%x00%gd%x00%gs",
-                        "HEAD")
-                .iterator();
+        byte[] output = git.config(NO_SIGNATURES)
+                .attempt("log", "-g", "-z", "-n" + most, "--date=unix", "--format=%H%x00%gd%x00%gs", "HEAD", "--")
+                .output();
+        Iterator<String> fields = RawPaths.fields(output).iterator();
         while (fields.hasNext()) {
-            String commit = fields.next();
-            ReflogEntry entry =
-                    new ReflogEntry(commit, Long.parseLong("0" + fields.next().replaceAll("\\D", "")), fields.next());
-            if (entry.second < firstSecond || (entry.second == firstSecond && commit.equals(startCommit))) {
-                break;
-            }
-            entries.add(entry);
+            entries.add(new ReflogEntry(fields.next(), fields.next(), fields.next()));
         }
-        return new ArrayList<>(entries.reversed());
+        return entries;
     }
 
     /** By path from the folder, with the ids of the repository's blobs. A submodule has a reflog of its own. */

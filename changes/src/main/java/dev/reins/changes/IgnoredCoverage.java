@@ -18,10 +18,10 @@ final class IgnoredCoverage {
 
     private static final Set<String> GENERATED_NAMES = words("""
             node_modules bower_components vendor .venv venv .tox __pycache__ .pytest_cache .mypy_cache .ruff_cache
-            build dist out target bin obj _build coverage htmlcov .nyc_output .cache .gradle .next .nuxt .turbo .parcel-cache
+            build dist out target obj _build coverage htmlcov .nyc_output .cache .gradle .next .nuxt .turbo .parcel-cache
             .svelte-kit .terraform .DS_Store .coverage .eslintcache""");
     private static final Set<String> GENERATED_EXTENSIONS =
-            words("o d a so dylib obj class jar pyc pyo egg-info tsbuildinfo map log pid swp swo tmp");
+            words("o d a so dylib dll exe pdb obj class jar pyc pyo tsbuildinfo map log pid swp swo tmp");
 
     private IgnoredCoverage() {}
 
@@ -31,7 +31,7 @@ final class IgnoredCoverage {
 
     /** For a folder, whether to look into it. {@code inCoveredFolder} says that its entries have been counted already. */
     static boolean covers(SnapshotNode node, Path file, boolean inCoveredFolder) {
-        if (isGenerated(node.name())) {
+        if (isGenerated(node.name(), node.stat.type() == FileVersion.FOLDER)) {
             return false;
         } else if (node.stat.type() == FileVersion.FOLDER) {
             return inCoveredFolder || entriesLeft(file, MAX_FOLDER_ENTRIES) >= 0;
@@ -39,9 +39,11 @@ final class IgnoredCoverage {
         return node.stat.hasContent() && node.stat.size() <= MAX_FILE_BYTES;
     }
 
-    private static boolean isGenerated(String name) {
+    private static boolean isGenerated(String name, boolean folder) {
         int dot = name.lastIndexOf('.');
-        return GENERATED_NAMES.contains(name) || (dot > 0 && GENERATED_EXTENSIONS.contains(name.substring(dot + 1)));
+        return GENERATED_NAMES.contains(name)
+                || name.endsWith(".egg-info")
+                || (!folder && dot > 0 && GENERATED_EXTENSIONS.contains(name.substring(dot + 1)));
     }
 
     /** Negative as soon as the folder has more entries than are allowed, or holds a repository. */
@@ -51,7 +53,7 @@ final class IgnoredCoverage {
             for (Path entry : entries) {
                 String name = String.valueOf(entry.getFileName());
                 left = name.equals(".git") ? -1 : left - 1;
-                if (left >= 0 && !isGenerated(name) && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                if (left >= 0 && !isGenerated(name, true) && Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
                     left = entriesLeft(entry, left);
                 }
                 if (left < 0) {

@@ -11,9 +11,11 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -223,7 +225,7 @@ public final class Ledger implements AutoCloseable {
     /** As {@link #lookAt} for all that is covered, before and after a command. It takes a snapshot. */
     public void lookAtAll() {
         RunningTurn turn = running;
-        write("take a snapshot of " + workspace, () -> {
+        locked("take a snapshot of " + workspace, () -> {
             if (turn != null && turn.equals(running) && store.exists()) {
                 turn.scan();
             }
@@ -313,6 +315,17 @@ public final class Ledger implements AutoCloseable {
                 .anyMatch(each -> RawPaths.within(each.path(), place));
     }
 
+    /** Where the files are that git ignored when a turn changed them. */
+    public Set<Path> ignoredFiles() {
+        Set<Path> files = new HashSet<>();
+        for (EndedTurn turn : reader.read().turns()) {
+            turn.outcome().moves().stream()
+                    .filter(TurnMove::withheld)
+                    .forEach(each -> files.add(RawPaths.locate(workspace(turn.number()), each.path())));
+        }
+        return files;
+    }
+
     /** What one turn did, whether or not it was undone. */
     public Changes changes(int turn) {
         return reader.changes(turn);
@@ -394,7 +407,22 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
+    /** Does work after closing whatever a crash has left open. */
     private <T> T write(String task, PrivateFiles.FileWork<T> work) {
+        return locked(task, () -> {
+            BegunTurn open = steps.refresh().open();
+            if (!store.exists()) {
+                forgetSnapshots();
+            }
+            restorer.recordInterrupted();
+            if (open != null && running == null) {
+                recover(open);
+            }
+            return work.run();
+        });
+    }
+
+    private <T> T locked(String task, PrivateFiles.FileWork<T> work) {
         return FileTasks.attempt(task, () -> {
             try {
                 writing.lockInterruptibly();
@@ -403,14 +431,6 @@ public final class Ledger implements AutoCloseable {
                 throw new InterruptedIOException("it was interrupted");
             }
             try {
-                BegunTurn open = steps.refresh().open();
-                if (!store.exists()) {
-                    forgetSnapshots();
-                }
-                restorer.recordInterrupted();
-                if (open != null && running == null) {
-                    recover(open);
-                }
                 return work.run();
             } finally {
                 writing.unlock();

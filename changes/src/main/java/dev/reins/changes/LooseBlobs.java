@@ -7,8 +7,6 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +26,8 @@ final class LooseBlobs implements AutoCloseable {
 
     /** Copies a file or a link. */
     FileVersion add(Path file, FileStat stat) throws IOException {
-        Path copy = PrivateFiles.createFolders(folder).resolve("copy");
+        Path copy = PrivateFiles.createFolders(folder)
+                .resolve("copy-" + Thread.currentThread().threadId());
         String blob = blobs.copyTo(file, stat, copy);
         PrivateFiles.rename(copy, folder.resolve(blob));
         return new FileVersion(stat.mode(), blob);
@@ -57,16 +56,14 @@ final class LooseBlobs implements AutoCloseable {
         } else if (ours.blob().equals(base.blob())) {
             return new FileVersion(mode, theirs.blob());
         }
-        List<String> command = new ArrayList<>(List.of("merge-file", "--quiet"));
-        command.addAll(theirsWin ? List.of("--theirs") : List.of());
         Path result = write(ours, "ours");
-        command.addAll(List.of(
-                result.toString(),
-                write(base, "base").toString(),
-                write(theirs, "theirs").toString()));
-        return store.git().succeeds(command.toArray(String[]::new))
-                ? new FileVersion(mode, add(result, FileStat.require(result)).blob())
-                : null;
+        byte[] merged = LineMerge.merge(store.git(), write(base, "base"), result, write(theirs, "theirs"), theirsWin);
+        return merged == null
+                ? null
+                : new FileVersion(
+                        mode,
+                        add(Files.write(result, merged), FileStat.require(result))
+                                .blob());
     }
 
     private Path write(FileVersion version, String name) throws IOException {

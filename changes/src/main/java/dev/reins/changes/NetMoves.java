@@ -27,12 +27,12 @@ final class NetMoves {
             if (each.author() == Author.INFERRED) {
                 inferred.add(each.path());
             }
-            addRestore(each.move());
+            addMove(each.move());
         }
     }
 
     /** A path that no turn has changed stays out. */
-    void addRestore(VersionMove move) {
+    void addMove(VersionMove move) {
         List<VersionMove> chain = chains.get(move.path());
         if (chain != null) {
             boolean continues = !chain.isEmpty() && chain.getLast().to().equals(move.from());

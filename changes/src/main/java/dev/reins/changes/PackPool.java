@@ -45,6 +45,9 @@ public final class PackPool {
 
     private final Map<String, Boolean> borrowed = new HashMap<>();
 
+    /** The stamps of the store's packs when they were last found intact. */
+    private final Map<String, String> verified = new HashMap<>();
+
     PackPool(Path shared, CoveredFolder covered, SnapshotStore store) {
         this.folder = shared.resolve("packs").resolve(key(covered.project()));
         this.store = store;
@@ -141,7 +144,16 @@ public final class PackPool {
 
     /** Whether the store's own link to a pack is intact. */
     boolean holdsIntact(String name) throws InterruptedIOException {
-        return isIntact(new Pack(store.packs(), name));
+        Pack pack = new Pack(store.packs(), name);
+        try {
+            String stamp = stampOf(pack);
+            boolean intact = stamp.equals(verified.get(name)) || isIntact(pack);
+            verified.put(name, intact ? stamp : "");
+            return intact;
+        } catch (IOException missing) {
+            FileTasks.checkInterrupt();
+            return false;
+        }
     }
 
     /** A large pack is read only if its files have been touched since it last was, or a week has passed. */

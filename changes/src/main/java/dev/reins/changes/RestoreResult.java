@@ -12,6 +12,7 @@ import java.util.List;
  * @param inferred those of an undo's paths that are the agent's only by inference
  * @param left what changed during the turn, and an undo of the whole turn leaves as it is
  * @param uncovered what the turn changed that cannot be restored
+ * @param shared whether another session worked in an overlapping folder during the turn
  */
 public record RestoreResult(
         RestoreStatus status,
@@ -21,7 +22,8 @@ public record RestoreResult(
         List<String> merged,
         List<String> inferred,
         List<LeftFile> left,
-        List<UncoveredPath> uncovered) {
+        List<UncoveredPath> uncovered,
+        boolean shared) {
     public enum RestoreStatus {
         DONE,
         /** There was nothing to undo or redo. */
@@ -37,6 +39,6 @@ public record RestoreResult(
 
     public static RestoreResult nothing(int turn, List<LeftFile> left, List<UncoveredPath> uncovered) {
         return new RestoreResult(
-                RestoreStatus.NOTHING, turn, List.of(), List.of(), List.of(), List.of(), left, uncovered);
+                RestoreStatus.NOTHING, turn, List.of(), List.of(), List.of(), List.of(), left, uncovered, false);
     }
 }

@@ -25,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * ledger's lock; the evidence and the watch do not.
  */
 final class RunningTurn {
-    /** A larger file is read only at the end, or a database that keeps changing would be stored at each command. */
-    private static final long MAX_INTERIM_BYTES = 256 << 10;
+    private static final String EVIDENCE = "evidence.jsonl";
 
     final TurnEvidence evidence;
     final FileWatch watch;
@@ -74,9 +73,9 @@ final class RunningTurn {
             each.saveStart();
         }
         List<Path> tops = snapshots.covered().stream().map(CoveredFolder::top).toList();
-        TurnMarker marker = new TurnMarker(options.sharedFolder(store), began, tops, heads);
+        TurnMarker marker =
+                new TurnMarker(options.sharedFolder(store), folder(store).resolve(EVIDENCE), began, tops, heads);
         try {
-            Files.createLink(folder(store).resolve("evidence.jsonl"), marker.file);
             return new RunningTurn(store, snapshots, options, marker.evidence, marker);
         } catch (IOException e) {
             marker.end();
@@ -91,8 +90,8 @@ final class RunningTurn {
                 return TurnOutcome.unknown();
             }
         }
-        TurnEvidence evidence = TurnEvidence.read(folder(store).resolve("evidence.jsonl"));
-        return new RunningTurn(store, snapshots, options, evidence == null ? new TurnEvidence(null) : evidence, null)
+        TurnEvidence evidence = TurnEvidence.read(folder(store).resolve(EVIDENCE));
+        return new RunningTurn(store, snapshots, options, evidence == null ? new TurnEvidence() : evidence, null)
                 .finish(TurnHeartbeat.last(store));
     }
 
@@ -106,12 +105,12 @@ final class RunningTurn {
 
     /** Looks at all that is covered, and notes what differs from the last look. */
     void scan() throws IOException {
-        scan(MAX_INTERIM_BYTES);
+        scan(false);
     }
 
-    private void scan(long maxFileBytes) throws IOException {
+    private void scan(boolean last) throws IOException {
         long began = FileStat.now();
-        pairs = snapshots.compareWithStart(maxFileBytes);
+        pairs = snapshots.compareWithStart(last);
         long ended = FileStat.now();
         SnapshotDelta now = new SnapshotDelta(pairs, snapshots.names, evidence.began());
         delta = now;
@@ -138,7 +137,7 @@ final class RunningTurn {
     private void note(String name, Sighting sighting) {
         List<Sighting> earlier = evidence.sightings(name);
         if (earlier.isEmpty()
-                || sighting.movedIn()
+                || (sighting.movedIn() && !earlier.getLast().movedIn())
                 || !earlier.getLast().version().equals(sighting.version())) {
             evidence.saw(name, sighting);
         }
@@ -164,7 +163,7 @@ final class RunningTurn {
 
     /** Takes the last snapshot. {@code lastSeenAlive} is the greatest long unless the turn's end was missed. */
     TurnOutcome finish(long lastSeenAlive) throws IOException {
-        scan(Long.MAX_VALUE);
+        scan(true);
         SnapshotDelta last = Objects.requireNonNull(delta);
         List<TurnEvidence> overlapping = TurnMarker.overlapping(options.sharedFolder(store), evidence);
         Map<String, UncoveredPath> uncovered = new TreeMap<>(last.uncovered);
@@ -183,6 +182,7 @@ final class RunningTurn {
                 for (PathHistory path : histories(attribution, loose, uncovered).reversed()) {
                     attribution.add(path);
                 }
+                attribution.settleRenames();
                 moves.addAll(attribution.moves.reversed());
                 doubted.addAll(attribution.doubted);
                 keep(moves, loose);
@@ -224,11 +224,12 @@ final class RunningTurn {
                     || found.nearest.tracking == SnapshotNode.Tracking.IGNORED
                     || (found.version.isAbsent() && !scanned.contains(name));
             PathHistory history = new PathHistory(
-                    name, file, start != null ? start : sightings.getFirst().version(), sightings, null, ignored);
+                    name, file, start != null ? start : sightings.getFirst().version(), sightings, List.of(), ignored);
             if (history.firstChange() != null) {
                 histories.put(name, history);
                 uncovered.remove(name);
-            } else if (start == null && attribution.wasNamedLate(file, sightings.getFirst())) {
+            }
+            if (start == null && attribution.wasNamedLate(file, sightings.getFirst())) {
                 uncovered.put(name, new UncoveredPath(RawPaths.text(name), Reason.NAMED_LATE));
             }
         }
@@ -242,10 +243,11 @@ final class RunningTurn {
         return List.copyOf(histories.values());
     }
 
-    private Map<String, CheckedOut> followers(Collection<PathHistory> histories, LooseBlobs loose) throws IOException {
+    private Map<String, List<CheckedOut>> followers(Collection<PathHistory> histories, LooseBlobs loose)
+            throws IOException {
         Map<String, VersionMove> changed = new HashMap<>();
         histories.forEach(path -> changed.put(path.name(), Objects.requireNonNull(path.firstChange())));
-        Map<String, CheckedOut> followers = new HashMap<>();
+        Map<String, List<CheckedOut>> followers = new HashMap<>();
         for (Map.Entry<Path, String> head : evidence.heads().entrySet()) {
             if (histories.stream().anyMatch(path -> path.file().startsWith(head.getKey()))) {
                 try {

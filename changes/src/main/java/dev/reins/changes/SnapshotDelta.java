@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The difference between the start of a turn and the disk as it is now, in all covered folders, by {@link PathNames name}. */
@@ -27,7 +28,7 @@ final class SnapshotDelta {
     final Map<String, Long> changeTimes = new HashMap<>();
     /** The moves of ignored files, under their old names and their new. */
     final Set<String> withheld = new HashSet<>();
-    /** The new files that are older than the turn, and come from no covered place. */
+    /** The new or replaced files that are older than the turn, and come from no covered place. */
     final Set<String> movedIn = new HashSet<>();
 
     private final PathNames names;
@@ -36,6 +37,7 @@ final class SnapshotDelta {
     private final Map<Long, SnapshotNode> departed = new HashMap<>();
 
     private final List<String> added = new ArrayList<>();
+    private final List<String> replaced = new ArrayList<>();
     private boolean rulesChanged;
 
     SnapshotDelta(List<SnapshotPair> pairs, PathNames names, long turnBegan) {
@@ -46,7 +48,10 @@ final class SnapshotDelta {
             SnapshotNode.compare(pair.start(), pair.end(), (path, before, after) -> record(pair, path, before, after));
         }
         uncovered.keySet().removeAll(moves.keySet());
-        traceAddedFiles(pairs);
+        if (!moves.isEmpty()) {
+            withholdCopies(pairs);
+            findMovedIn(pairs);
+        }
     }
 
     private boolean survey(String path, @Nullable SnapshotNode before, @Nullable SnapshotNode after) {
@@ -81,11 +86,18 @@ final class SnapshotDelta {
         }
         if (!RawPaths.isBase(name) && moves.putIfAbsent(name, new VersionMove(name, from, to)) == null) {
             changeTimes.put(name, (after != null ? after : pair.end().nearest(path)).stat.changed());
-            if (is(before, Tracking.IGNORED) || is(after, Tracking.IGNORED)) {
+            if (is(before, Tracking.IGNORED)
+                    || is(after, Tracking.IGNORED)
+                    || (before == null && after != null && wasIgnored(after, name))) {
                 withheld.add(name);
             }
             if (!from.hasContent() && to.hasContent()) {
                 added.add(name);
+            } else if (before != null
+                    && after != null
+                    && to.hasContent()
+                    && before.stat.inode() != after.stat.inode()) {
+                replaced.add(name);
             }
         }
         return true;
@@ -97,6 +109,27 @@ final class SnapshotDelta {
 
     private static boolean is(@Nullable SnapshotNode node, Tracking tracking) {
         return node != null && node.tracking == tracking;
+    }
+
+    /** Whether this is an ignored file or folder under a new name, or is in one. */
+    private boolean wasIgnored(SnapshotNode node, String name) {
+        return withheld.contains(RawPaths.parent(name)) || is(sourceOf(node.stat, name), Tracking.IGNORED);
+    }
+
+    /** A copy of an ignored file is as secret as that, unless another file has shown the same content all along. */
+    private void withholdCopies(List<SnapshotPair> pairs) {
+        Set<String> secret = new HashSet<>();
+        for (SnapshotPair pair : pairs) {
+            pair.start().forEachDecoded(node -> secret.add(node.tracking == Tracking.IGNORED ? node.blob : ""));
+        }
+        secret.removeAll(List.of("", Blobs.EMPTY));
+        List<VersionMove> copies = moves.values().stream()
+                .filter(move -> secret.contains(move.to().blob()) && !withheld.contains(move.path()))
+                .toList();
+        for (SnapshotPair pair : copies.isEmpty() ? List.<SnapshotPair>of() : pairs) {
+            pair.start().forEach(node -> secret.remove(node.tracking == Tracking.IGNORED ? "" : node.blob));
+        }
+        copies.stream().filter(move -> secret.contains(move.to().blob())).forEach(move -> withheld.add(move.path()));
     }
 
     /** Whether this is something uncovered under a new name. */
@@ -116,29 +149,21 @@ final class SnapshotDelta {
      * A file that comes from another disk is born anew but keeps its modification time, as an unpacked one does. Either is left
      * alone unless its content is known from a covered file.
      */
-    private void traceAddedFiles(List<SnapshotPair> pairs) {
+    private void findMovedIn(List<SnapshotPair> pairs) {
         Set<String> deletedContent = new HashSet<>();
         moves.values().stream()
                 .filter(move -> move.to().isAbsent())
                 .forEach(move -> deletedContent.add(move.from().blob()));
-        Set<String> ignoredContent = new HashSet<>();
-        moves.values().stream()
-                .filter(move -> withheld.contains(move.path()) && move.to().isAbsent())
-                .forEach(move -> ignoredContent.add(move.from().blob()));
         Map<String, List<String>> oldByBlob = new HashMap<>();
-        for (String name : added) {
+        for (String name : Stream.concat(added.stream(), replaced.stream().filter(this::wasBornEarlier))
+                .toList()) {
             String blob = Objects.requireNonNull(moves.get(name)).to().blob();
             BasicFileAttributes times = times(name);
             if (times == null) {
                 continue;
             }
-            SnapshotNode source = departed.isEmpty() ? null : renamedFrom(name);
-            if (is(source, Tracking.IGNORED) || (times.size() > 0 && ignoredContent.contains(blob))) {
-                withheld.add(name);
-            }
-            if (source == null
-                    && !deletedContent.contains(blob)
-                    && (isOld(times.creationTime()) || isOld(times.lastModifiedTime()))) {
+            boolean old = isOld(times.creationTime()) || isOld(times.lastModifiedTime());
+            if (old && !deletedContent.contains(blob) && renamedFrom(name) == null) {
                 oldByBlob.computeIfAbsent(blob, key -> new ArrayList<>()).add(name);
             }
         }
@@ -146,7 +171,7 @@ final class SnapshotDelta {
             pair.start().forEach(node -> {
                 List<String> copies = oldByBlob.get(node.blob);
                 if (copies != null) {
-                    copies.removeIf(name -> !isOld(Objects.requireNonNullElse(birth(name), FileTime.fromMillis(0))));
+                    copies.removeIf(name -> !wasBornEarlier(name));
                 }
             });
         }
@@ -161,9 +186,9 @@ final class SnapshotDelta {
         }
     }
 
-    private @Nullable FileTime birth(String name) {
+    private boolean wasBornEarlier(String name) {
         BasicFileAttributes times = times(name);
-        return times == null ? null : times.creationTime();
+        return times != null && isOld(times.creationTime());
     }
 
     private boolean isOld(FileTime time) {

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a snapshot, and through its children the whole of one. The scan that makes a node fills it in; after that
- * later snapshots share it for as long as its file is untouched, and any thread may read it.
+ * later snapshots share it for as long as its file is untouched, and any thread may read it. Only
+ * between turns may it lose its content again, if its pack is damaged.
  */
 final class SnapshotNode {
     static final Comparator<SnapshotNode> BY_PATH = (a, b) -> a.path.compareTo(b.path);

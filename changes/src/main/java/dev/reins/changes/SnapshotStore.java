@@ -2,8 +2,10 @@ package dev.reins.changes;
 
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
@@ -83,7 +85,11 @@ record SnapshotStore(Path folder, Map<String, String> env) {
         for (Path file : PrivateFiles.list(new SnapshotStore(other, env).packs())) {
             String name = String.valueOf(file.getFileName());
             if (name.startsWith("pack-")) {
-                FileTasks.link(packs().resolve(name), file);
+                try {
+                    FileTasks.link(packs().resolve(name), file);
+                } catch (FileSystemException noHardLinks) {
+                    Files.copy(file, packs().resolve(name), StandardCopyOption.REPLACE_EXISTING);
+                }
             }
         }
     }

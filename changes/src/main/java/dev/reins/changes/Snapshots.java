@@ -1,5 +1,6 @@
 package dev.reins.changes;
 
+import dev.reins.changes.FolderSnapshots.Moment;
 import dev.reins.changes.FolderSnapshots.Walk;
 import dev.reins.changes.UncoveredPath.Reason;
 import java.io.IOException;
@@ -36,17 +37,12 @@ final class Snapshots {
 
     /** Takes a snapshot between turns, which becomes the latest. */
     void take(SnapshotProgress progress) throws IOException {
-        read(walk(false), progress);
+        read(walk(Moment.BETWEEN_TURNS), progress);
     }
 
-    /** Takes a snapshot during a turn, or at its end. The latest remains the turn's start. A larger file is not read. */
-    List<SnapshotPair> compareWithStart(long maxFileBytes) throws IOException {
-        List<Walk> walks = walk(true);
-        for (Walk walk : walks) {
-            walk.unread().stream()
-                    .filter(file -> file.node().stat.size() > maxFileBytes)
-                    .forEach(file -> file.node().gap = Reason.TOO_LARGE);
-        }
+    /** Takes a snapshot during a turn, or at its end. The latest remains the turn's start. */
+    List<SnapshotPair> compareWithStart(boolean last) throws IOException {
+        List<Walk> walks = walk(last ? Moment.END_OF_TURN : Moment.IN_TURN);
         read(walks, SnapshotProgress.NONE);
         List<SnapshotPair> pairs = new ArrayList<>();
         for (int i = 0; i < folders.size(); i++) {
@@ -57,11 +53,11 @@ final class Snapshots {
         return pairs;
     }
 
-    private List<Walk> walk(boolean duringTurn) throws IOException {
+    private List<Walk> walk(Moment moment) throws IOException {
         UntrackedBudget budget = new UntrackedBudget(options.maxUntrackedBytes());
         List<Walk> walks = new ArrayList<>();
         for (FolderSnapshots folder : folders) {
-            walks.add(folder.walk(budget, duringTurn));
+            walks.add(folder.walk(budget, moment));
         }
         budget.decide();
         return walks;
@@ -90,14 +86,14 @@ final class Snapshots {
         return null;
     }
 
-    /** The commit that each repository in the latest snapshot is at, by its folder. */
+    /** The {@link HeadMoves#position} of each repository in the latest snapshot, by its folder. */
     Map<Path, String> heads() throws InterruptedIOException {
         Map<Path, String> heads = new LinkedHashMap<>();
         for (FolderSnapshots each : folders) {
             for (String path : each.repositories()) {
                 Path repository = RawPaths.resolve(each.folder.top(), path);
                 try {
-                    String head = Git.in(repository, options.env()).commit("HEAD");
+                    String head = HeadMoves.position(Git.in(repository, options.env()));
                     if (head != null) {
                         heads.put(repository, head);
                     }

@@ -181,7 +181,7 @@ final class StepLog {
                 turn.redid(move);
             }
             if (!turn.isOthers(move.path())) {
-                net.addRestore(move);
+                net.addMove(move);
             }
         }
         halfUndone = done.undo && pending != null && !pending.moves.equals(done.moves) ? done.turn : 0;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param to null while it runs
  * @param granted whether the span begins with a permission, before which the tool cannot have written. Any other start is
  *     only when Reins heard of the tool, which may be a little after its write
- * @param completed whether the agent has said that the tool did its work
+ * @param completed whether the agent has said that the tool, which is one that writes files, did its work
  */
 public record ToolSpan(
         @Nullable Path path, Instant from, @Nullable Instant to, boolean granted, boolean completed) {}

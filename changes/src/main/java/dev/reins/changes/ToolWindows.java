@@ -76,11 +76,11 @@ final class ToolWindows {
         return named.getOrDefault(file, List.of());
     }
 
-    /** The shortest window of a command, or of a tool that names a folder above the file, that the step falls in. */
+    /** The shortest window of a command, or of a tool that names the file or a folder above it, that the step falls in. */
     @Nullable
     Window around(Path file, Step step) {
         List<Window> candidates = new ArrayList<>(folders.stream().anyMatch(file::startsWith) ? anywhere : List.of());
-        for (Path folder = file.getParent(); folder != null && !named.isEmpty(); folder = folder.getParent()) {
+        for (Path folder = file; folder != null && !named.isEmpty(); folder = folder.getParent()) {
             candidates.addAll(naming(folder));
         }
         Window best = null;

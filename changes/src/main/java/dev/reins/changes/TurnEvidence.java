@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What is known of a running turn: when its tools ran, and the versions that its files were seen to have. It is also appended
- * to a file, which other sessions read, and from which a turn is closed whose process has died. Times are the system's, in
+ * to files, which other sessions read, and from which a turn is closed whose process has died. Times are the system's, in
  * nanoseconds. Any thread may use it.
  */
 final class TurnEvidence {
@@ -38,21 +38,21 @@ final class TurnEvidence {
         }
     }
 
-    private final @Nullable Path file;
+    private final List<Path> files;
     private final Map<String, List<ToolSpan>> tools = new LinkedHashMap<>();
     private final Map<String, List<Sighting>> sightings = new HashMap<>();
     private final NavigableSet<Long> scans = new TreeSet<>();
     private Json header = Json.ABSENT;
     private long ended;
 
-    /** With no file it is kept in memory alone. */
-    TurnEvidence(@Nullable Path file) {
-        this.file = file;
+    /** Each of the files gets all of it. With none it is kept in memory alone. */
+    TurnEvidence(Path... files) {
+        this.files = List.of(files);
     }
 
     /** Null if the file is missing or has no header. A torn or damaged line is passed over. */
     static @Nullable TurnEvidence read(Path file) {
-        TurnEvidence evidence = new TurnEvidence(null);
+        TurnEvidence evidence = new TurnEvidence();
         try {
             for (String line : new String(Files.readAllBytes(file), UTF_8).split("\n", -1)) {
                 evidence.apply(Json.parseOrAbsent(line));
@@ -63,7 +63,7 @@ final class TurnEvidence {
         return evidence.header.isObject() ? evidence : null;
     }
 
-    /** @param heads the commit of each repository, by its top's real path */
+    /** @param heads the {@link HeadMoves#position} of each repository, by its top's real path */
     void begin(long time, List<Path> folders, Map<Path, String> heads, Json process) {
         Json commits = Json.object();
         for (Map.Entry<Path, String> head : heads.entrySet()) {
@@ -98,7 +98,7 @@ final class TurnEvidence {
 
     private synchronized void add(Json line) {
         apply(line);
-        if (file != null) {
+        for (Path file : files) {
             try (OutputStream out = new FileOutputStream(file.toFile(), true)) {
                 out.write((line + "\n").getBytes(UTF_8));
             } catch (IOException e) {

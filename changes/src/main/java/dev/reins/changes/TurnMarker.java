@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A turn's or an undo's {@link TurnEvidence} in the folder that all sessions share, where the others find what it wrote. A marker
@@ -22,16 +23,18 @@ final class TurnMarker {
     /** Two processes may work out slightly different start times for a third. */
     private static final long START_TOLERANCE_MILLIS = 5000;
 
-    final Path file;
+    private final Path file;
     final TurnEvidence evidence;
     private final Path folder;
 
-    TurnMarker(Path shared, long began, List<Path> covered, Map<Path, String> heads) throws IOException {
+    /** @param kept where else the evidence is to be, if it has to outlive the marker */
+    TurnMarker(Path shared, @Nullable Path kept, long began, List<Path> covered, Map<Path, String> heads)
+            throws IOException {
         folder = PrivateFiles.createFolders(shared.resolve("turns"));
         ProcessHandle self = ProcessHandle.current();
         file = PrivateFiles.createFile(
                 folder.resolve(Long.toHexString(ThreadLocalRandom.current().nextLong()) + SUFFIX));
-        evidence = new TurnEvidence(file);
+        evidence = kept == null ? new TurnEvidence(file) : new TurnEvidence(file, PrivateFiles.createFile(kept));
         evidence.begin(began, covered, heads, Json.object("pid", self.pid(), "started", started(self)));
     }
 

@@ -4,7 +4,7 @@ package dev.reins.changes;
  * One author's change to a path in a turn. A path can have two: the agent's, and that of somebody else.
  *
  * @param withheld whether the content must stay out of every diff, as an ignored file's must
- * @param movedIn whether a file that counts as added is older than the turn, so that deleting it may delete its only copy
+ * @param movedIn whether the file is older than the turn, so that undoing the move may destroy its only copy
  */
 record TurnMove(VersionMove move, Author author, boolean withheld, boolean movedIn) {
     String path() {

@@ -68,7 +68,8 @@ record TurnRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
                 RawPaths.texts(merged),
                 RawPaths.texts(chosen.inferred()),
                 chosen.left(),
-                plan.undo() ? chosen.turn().outcome().uncovered() : List.of());
+                plan.undo() ? chosen.turn().outcome().uncovered() : List.of(),
+                chosen.turn().outcome().shared());
     }
 
     /** A workspace that the turn itself removed is made again. Any other that is gone may only have moved. */
@@ -156,7 +157,7 @@ record TurnRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
     /** Tells the sessions whose turns are running that these writes are not their agents'. The caller ends the marker. */
     static TurnMarker announce(Path shared, Path workspace, List<VersionMove> moves) throws IOException {
         Instant now = Instant.now();
-        TurnMarker marker = new TurnMarker(shared, FileStat.nanos(now), List.of(workspace), Map.of());
+        TurnMarker marker = new TurnMarker(shared, null, FileStat.nanos(now), List.of(workspace), Map.of());
         List<ToolSpan> spans = moves.stream()
                 .map(move -> new ToolSpan(RawPaths.locate(workspace, move.path()), now, null, true, true))
                 .toList();

@@ -55,7 +55,21 @@ record UndoPlanner(StepLog steps, ChangeReader reader) {
             inferred.clear();
         }
         return new Selection(
-                turn, new RestorePlan(true, turn.number(), moves), inferred, chosen == null ? left(turn) : List.of());
+                turn,
+                new RestorePlan(true, turn.number(), moves),
+                inferred,
+                chosen != null ? List.of() : number != null ? left(turn) : leftSince(turn));
+    }
+
+    /** An undo with no number passes over the later turns in which nothing is the agent's, and names their files too. */
+    private List<LeftFile> leftSince(EndedTurn turn) {
+        return steps.turns().stream()
+                .filter(each -> each.number() == turn.number()
+                        || (each.number() > turn.number()
+                                && each.outcome().agents().isEmpty()))
+                .flatMap(each -> left(each).stream())
+                .distinct()
+                .toList();
     }
 
     List<LeftFile> left(EndedTurn turn) {

@@ -138,11 +138,62 @@ class AttributionTest {
     }
 
     @Test
-    void aLargeFileIsTheAgentsThoughNoScanInTheTurnReadsIt() {
+    void aFolderThatTheUserRenamedStaysThoughACommandRunsBeforeTheNextScan() {
+        project.commit("mkdir -p src/deep; echo 0 >src/deep/a");
+        project.begin(ledger);
+        project.user("mv src lib");
+        project.age();
+        TestProject.startCommand(ledger);
+        project.age();
+
+        assertThat(ledger.endTurn().files()).isEmpty();
+    }
+
+    @Test
+    void aToolThatWritesNoFilesDoesNotClaimAnEarlierEdit() {
+        project.commit("echo 0 >a");
+        project.begin(ledger);
+        project.user("echo mine >a");
+        Instant later = Instant.now().plusSeconds(3);
+        ledger.toolRan("read", List.of(new ToolSpan(project.work.resolve("a"), later, later, false, false)));
+
+        assertThat(others(ledger.endTurn())).containsExactly("UNKNOWN a");
+    }
+
+    @Test
+    void aPullAroundUncommittedWorkIsGitsAlone() {
+        project.commit("seq 9 >before; seq 9 >during")
+                .sh("git checkout -qb up; echo up | tee -a before >>during; git commit -qam up; git checkout -q main");
+        project.sh(line("before", 1, "mine"));
+        project.begin(ledger);
+        project.user(line("during", 1, "mine"));
+        project.command(ledger, "git stash -q; git merge -q up; git stash pop -q");
+
+        assertThat(ledger.endTurn().files()).isEmpty();
+    }
+
+    @Test
+    void theUsersEditOfALargeFileComesBackAfterACommandDiscardsIt() {
+        project.commit("seq 100000 >large");
+        ledger = Ledger.open(project.store, project.work, TestProject.options(project.env));
+        project.begin(ledger);
+        project.user("echo mine >>large");
+        project.command(ledger, "git checkout -q .");
+        ledger.endTurn();
+
+        ledger.restore(UNDO);
+
+        assertThat(project.work.resolve("large")).content().endsWith("mine\n");
+    }
+
+    @Test
+    void aLargeFileThatKeepsChangingIsStoredOnlyAFewTimesAndStillAttributed() {
         project.commit("");
         ledger = Ledger.open(project.store, project.work, TestProject.options(project.env));
         project.begin(ledger);
-        project.command(ledger, "seq 100000 >large");
+        for (int i = 0; i < 8; i++) {
+            project.command(ledger, "seq %d 100000 >large".formatted(i));
+        }
         project.user("seq 100001 >mine");
         project.age();
         project.command(ledger, "true");
@@ -151,6 +202,9 @@ class AttributionTest {
 
         assertThat(summary(changes)).containsExactly("ADDED large");
         assertThat(others(changes)).containsExactly("UNKNOWN mine");
+        assertThat(project.sh(project.store, "git cat-file --batch-all-objects --batch-check")
+                        .lines())
+                .hasSizeLessThan(7);
     }
 
     @Test
@@ -207,6 +261,40 @@ class AttributionTest {
 
         assertThat(summary(changes)).containsExactly("MODIFIED own");
         assertThat(others(changes)).containsExactly("GIT pulled");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "--no-ff -m merged"})
+    void aCommitThatTheTurnMadeOnABranchAndMergedIsItsWork(String flags) {
+        project.commit("echo 0 >a");
+
+        Changes changes = project.turn(
+                ledger,
+                "git checkout -qb f; echo 1 >a; git commit -qam a; git checkout -q main; git merge -q f " + flags);
+
+        assertThat(summary(changes)).containsExactly("MODIFIED a");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--rebase", "--no-rebase --no-edit"})
+    void pulledLinesStayInAFileThatTheAgentChangedToo(String flags) {
+        project.commit("seq 9 >a").sh("git clone -q . ../upstream; cd ../upstream; echo up >>a; git commit -qam up");
+        project.begin(ledger);
+        project.edit(ledger, "a", line("a", 1, "agent"));
+        project.command(ledger, "git commit -qam own; git pull -q %s ../upstream main".formatted(flags));
+        ledger.endTurn();
+
+        ledger.restore(UNDO);
+
+        assertThat(project.sh("xargs <a")).isEqualTo("1 2 3 4 5 6 7 8 9 up\n");
+    }
+
+    @Test
+    void withNoReflogAnOlderCommitIsStillGits() {
+        project.commit("git config core.logAllRefUpdates false; echo 0 >a").sh("""
+                git checkout -qb other; echo 1 >a; GIT_COMMITTER_DATE=2020-01-01T00:00 git commit -qam other; git checkout -q main""");
+
+        assertThat(others(project.turn(ledger, "git checkout -q other"))).containsExactly("GIT a");
     }
 
     @Test

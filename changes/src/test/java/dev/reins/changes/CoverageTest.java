@@ -100,7 +100,9 @@ class CoverageTest {
         Changes changes =
                 project.turn(ledger, "echo 2 >top; cd sub; touch a.info a.global out/new; echo 2 >out/tracked");
 
-        assertThat(TestProject.summary(changes)).containsExactly("MODIFIED ../top", "MODIFIED out/tracked");
+        assertThat(changes.files())
+                .extracting(file -> file.path() + (file.withheld() ? " withheld" : ""))
+                .containsExactly("../top", "a.global withheld", "a.info withheld", "out/new withheld", "out/tracked");
         assertThat(changes.uncovered()).isEmpty();
         project.patch(changes);
         assertThat(project.sh("git apply -R ~/patch; cat top sub/out/tracked; git apply ~/patch; cat top"))
@@ -220,11 +222,11 @@ class CoverageTest {
 
         // The new file is likely to get the deleted one's inode.
         Changes cleaned = project.turn(ledger, "git clean -fdxq; echo 1 >new; touch a.o");
-        Changes hidden = project.turn(ledger, "echo hidden >>.gitignore; touch hidden");
+        Changes hidden = project.turn(ledger, "echo hidden.log >>.gitignore; touch hidden.log");
 
         assertThat(TestProject.summary(cleaned)).containsExactly("ADDED new");
         assertThat(cleaned.uncovered()).containsExactly(new UncoveredPath("b.o", Reason.IGNORED));
-        assertThat(hidden.uncovered()).containsExactly(new UncoveredPath("hidden", Reason.IGNORED));
+        assertThat(hidden.uncovered()).containsExactly(new UncoveredPath("hidden.log", Reason.IGNORED));
     }
 
     @Test

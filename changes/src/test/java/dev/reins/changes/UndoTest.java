@@ -64,7 +64,7 @@ class UndoTest {
     void aLaterEditStopsEverythingAndWhatForceOverwritesComesBackWithRedo() throws IOException {
         project.commit("echo 0 >a; echo 0 >b; echo 0 >c; echo 0 >other");
         project.turn(ledger, "echo 1 >a; echo 1 >b; echo 1 >c");
-        project.sh("seq 100000 >a; echo 0 >c; echo mine >other");
+        project.sh("seq 2 100001 >a; echo 0 >c; echo mine >other");
         Map<String, String> mine = project.disk();
 
         assertThat(ledger.restore(UNDO))
@@ -76,7 +76,8 @@ class UndoTest {
                         List.of(),
                         List.of("a", "b", "c"),
                         List.of(),
-                        List.of()));
+                        List.of(),
+                        false));
         assertThat(project.disk()).isEqualTo(mine);
         ledger.restore(UNDO.forced(true));
         assertThat(project.sh("cat a b c other")).isEqualTo("0\n0\n0\nmine\n");

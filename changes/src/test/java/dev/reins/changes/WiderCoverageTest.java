@@ -56,6 +56,19 @@ class WiderCoverageTest {
         assertThat(project.sh("cat .env .env.test local/plan")).isEqualTo("secret\n".repeat(3));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"mv .env a", "cp .env copy", "mv local conf; echo more >>conf/key", "mv .env b; echo more >>b"})
+    void anIgnoredFilesContentIsInNoDiffUnderAnotherName(String script) {
+        project.commit("printf '/.env\\n/local/\\n' >.gitignore; echo 0 >a")
+                .sh("mkdir local; echo secret | tee .env >local/key");
+
+        Changes changes = project.turn(ledger, script);
+
+        assertThat(changes.files()).isNotEmpty();
+        assertThat(TestProject.readable(changes)).doesNotContain("+secret", "-secret");
+    }
+
     @Test
     void aFileThatStopsBeingTrackedAndIsIgnoredIsWithheldFromThenOn() {
         project.commit("mkdir conf; echo secret >conf/key; echo key >.gitignore; git add -f conf/key");
@@ -118,6 +131,16 @@ class WiderCoverageTest {
         assertThat(project.sh("ls")).isEqualTo("a\ndir\nfar\nmoved\n");
         ledger.restore(UNDO.ofTurn(null, List.of("moved")));
         assertThat(project.work.resolve("moved")).doesNotExist();
+    }
+
+    @Test
+    void aFileMovedInOverAnotherIsLeftAndANewIgnoredOneIsRemoved() {
+        project.commit("echo 0 >a; echo .env >.gitignore").sh("echo only >../moved");
+
+        project.turn(ledger, "mv ../moved a; echo secret >.env");
+
+        assertThat(ledger.restore(UNDO).paths()).containsExactly(".env");
+        assertThat(project.work.resolve("a")).hasContent("only");
     }
 
     @ParameterizedTest

@@ -139,6 +139,14 @@ class BatchTest {
         assertThat(first.get(odd).get("status").string()).isEqualTo("succeeded");
         assertThat(shell(work, "git apply --numstat " + patch(first.get(odd))))
                 .isEqualTo("1\t0\tabove.txt\n1\t0\tsub/in.txt\n");
+        String saved = first.get(odd).get("session").string();
+        assertThat(reins.run("diff", "--session", saved).out())
+                .isEqualTo(Files.readString(Path.of(patch(first.get(odd)))));
+        assertThat(reins.run("activity", "--session", saved).out()).contains("above.txt · added");
+        assertThat(folder.resolve("home/data/sessions/" + saved + "/snapshots/steps.jsonl"))
+                .content()
+                .containsOnlyOnce("\"begin\"")
+                .contains("\"purpose\":\"patch\"");
         assertThat(first.get("wrong").at("error", "code").string()).isEqualTo("check_failed");
         assertThat(first.get("wrong").at("check", "output").string()).contains("no.txt");
         assertThat(first.get("stuck").at("check", "timed_out").isTrue()).isTrue();

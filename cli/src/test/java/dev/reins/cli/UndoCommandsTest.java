@@ -2,12 +2,17 @@ package dev.reins.cli;
 
 import static dev.reins.cli.ShellAgent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
+import dev.reins.testkit.Peer;
+import dev.reins.testkit.ScriptedAgent;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -166,6 +171,74 @@ class UndoCommandsTest {
                         .out())
                 .contains("a.txt · added, +1, reverted: changed although")
                 .doesNotContain("later.txt");
+    }
+
+    @Test
+    void whatTheBudgetLeavesOutIsNamedWhateverTheFormat() throws Exception {
+        Files.writeString(
+                Files.createDirectories(folder.resolve("home")).resolve("config.json"),
+                "{\"snapshots\": {\"max_untracked_mb\": 0.1}}");
+        Files.write(work.resolve("data.bin"), new byte[200_000]);
+
+        assertThat(reins.run(ShellAgent.after("run", "--format", "json", "--cwd", work, "true"))
+                        .err())
+                .contains("data.bin (over the budget for untracked files)", "snapshots.max_untracked_mb");
+    }
+
+    @Test
+    void whatTheUserSavesBetweenTwoCallsWithOneIdStaysAndNoExportHasAnIgnoredFile() throws Exception {
+        Files.writeString(work.resolve(".gitignore"), ".env\n");
+        Files.writeString(work.resolve(".env"), "first\nsecond\nthird\n");
+        String id = reins.run(EditAgent.after("run", "--approve", "all", "--format", "json", "--cwd", work, "go"))
+                .json()
+                .get("session")
+                .string();
+
+        for (String format : List.of("md", "html", "jsonl")) {
+            assertThat(reins.run("sessions", "export", id, "--format", format).out())
+                    .contains(".env")
+                    .doesNotContain("third");
+        }
+        reins.run("undo", "--session", id);
+        assertThat(work.resolve(".env")).hasContent("first\nmine\nthird");
+    }
+
+    /** Edits the first and the last line of .env, and plays the user who changes the second while it asks again. */
+    static final class EditAgent {
+        private EditAgent() {}
+
+        static Object[] after(Object... args) {
+            return Stream.of(List.of(args), List.of("--"), Reins.java(EditAgent.class))
+                    .flatMap(List::stream)
+                    .toArray();
+        }
+
+        public static void main(String[] args) {
+            ScriptedAgent.playing(EditAgent::play).serve(System.in, System.out);
+        }
+
+        private static void play(Peer agent) throws IOException {
+            agent.open();
+            Path file = Path.of(agent.cwd(), ".env");
+            for (String line : List.of("first", "third")) {
+                String old = Files.readString(file);
+                Json diff = Json.object(
+                        "type", "diff", "path", file.toString(), "oldText", old, "newText", old.replace(line, "agent"));
+                Json call = Json.object(
+                        "toolCallId", "same", "title", "Edit .env", "kind", "edit", "content", Json.array(diff));
+                agent.update("tool_call", call.with("status", "pending"));
+                agent.requestPermission(call);
+                Files.writeString(file, old.replace(line, "agent"));
+                agent.update("tool_call_update", Json.object("toolCallId", "same", "status", "completed"));
+                // A served write waits until Reins has looked at the edit.
+                agent.result("fs/write_text_file", Json.object("path", agent.cwd() + "/other", "content", line));
+                long written = System.nanoTime();
+                await().until(() -> System.nanoTime() - written > 50_000_000);
+                Files.writeString(file, Files.readString(file).replace("second", "mine"));
+            }
+            agent.end();
+            agent.linger();
+        }
     }
 
     @Test

@@ -81,6 +81,36 @@ class ScriptedCallsTest {
     }
 
     @Test
+    void aGuestSeesTheNameOfAnIgnoredFileAndNotItsContent() throws Exception {
+        git("init", "-q");
+        Path secret = Files.writeString(fixture.workspace.resolve(".env"), "KEY=madeup1\n");
+        Files.writeString(fixture.workspace.resolve(".gitignore"), ".env\n");
+        Json diff = Json.object(
+                "type", "diff", "path", secret.toString(), "oldText", "KEY=madeup1\n", "newText", "KEY=madeup2\n");
+        Json call = Json.object("toolCallId", "t1", "title", "Edit .env", "kind", "edit", "content", Json.array(diff));
+        String session = start(false, agent -> {
+            agent.open();
+            agent.update("tool_call", call);
+            Files.writeString(secret, "KEY=madeup2\n");
+            agent.update("tool_call_update", Json.object("toolCallId", "t1", "status", "completed"));
+            agent.requestPermission(call.with("toolCallId", "t2"));
+            agent.linger();
+        });
+        PageWindow guest = fixture.guestWindow(session);
+        guest.watch(session);
+        owner.watch(session);
+        owner.prompt(session, "Edit");
+
+        assertThat(owner.view(view -> view.toString().contains("Allow")).toString())
+                .contains("madeup1");
+        assertThat(guest.view(view -> view.toString().contains("Allow")).toString())
+                .contains(".env")
+                .doesNotContain("madeup");
+        assertThat(guest.call("export", "session", session, "format", "jsonl").toString())
+                .doesNotContain("madeup");
+    }
+
+    @Test
     void aTurnsChangesAreShownUndoneAndRedone() throws Exception {
         String session = afterWritingANote(false);
         Path note = fixture.workspace.resolve("note.txt");

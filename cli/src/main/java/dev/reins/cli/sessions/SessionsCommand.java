@@ -13,6 +13,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
+import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.store.history.History;
 import dev.reins.store.history.PruneResult;
@@ -100,7 +101,7 @@ public final class SessionsCommand implements Subcommand {
 
     private static void export(Invocation call, SavedSession session) {
         Export form = call.arguments().choice(Flag.FORMAT, Export.MD);
-        SessionState state = call.history().read(session).playback().state();
+        SessionState state = IgnoredContent.toExport(session, call.workbench());
         call.console().data(form.of(session, state));
     }
 

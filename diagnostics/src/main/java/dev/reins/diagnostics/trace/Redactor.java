@@ -18,6 +18,7 @@ public final class Redactor {
     private static final Pattern METHOD = Pattern.compile("[A-Za-z_$][\\w$./-]{0,79}");
     private static final Pattern UPDATE_KIND = Pattern.compile("[a-z_][a-z0-9_]{0,47}");
     private static final Pattern PROGRAM = Pattern.compile("(?:@[\\w.-]+/)?\\w[\\w .+-]{0,63}");
+    private static final Pattern TIME = Pattern.compile("\\d{4}-\\d\\d-\\d\\dT[\\d:.]{8,18}(Z|[-+]\\d\\d:\\d\\d)");
     private static final Pattern SHORT_NUMBER = Pattern.compile("\\d{1,6}");
     private static final Pattern ABSOLUTE = Pattern.compile("[/\\\\]|[A-Za-z]:[/\\\\]");
     private static final Set<String> PROGRAMS = Set.of("info", "clientInfo", "agentInfo");
@@ -92,6 +93,8 @@ public final class Redactor {
             return (ABSOLUTE.matcher(text).lookingAt() ? "/" : "") + standIn("path", text);
         } else if (ProtocolVocabulary.ADDRESSES.contains(key)) {
             return "redacted:" + standIn("address", text);
+        } else if (key.equals("updatedAt") && TIME.matcher(text).matches()) {
+            return text;
         }
         return key.equals("message") && ProtocolVocabulary.MESSAGES.contains(text) ? text : length(text);
     }

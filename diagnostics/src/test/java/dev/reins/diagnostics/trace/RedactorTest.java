@@ -45,6 +45,13 @@ class RedactorTest {
     }
 
     @Test
+    void aSessionsTimeStaysATime() {
+        assertThat(redact("{'params':{'update':{'updatedAt':'2026-12-26T09:14:02.000Z'}}}"))
+                .contains("2026-12-26T09:14:02.000Z");
+        assertThat(redact("{'params':{'update':{'updatedAt':'yesterday'}}}")).contains("[9 chars]");
+    }
+
+    @Test
     void noKeyAtAnyDepthLetsTextThrough() {
         List<String> keys = Stream.of(
                         ProtocolVocabulary.IDS,

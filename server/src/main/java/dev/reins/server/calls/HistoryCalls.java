@@ -11,6 +11,7 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.TypedText;
@@ -131,8 +132,7 @@ record HistoryCalls(CallContext context) {
 
     private ExportedFile export(PageCall call, ExportArgs args) {
         SavedSession saved = call.saved();
-
-        SessionState state = context.history().read(saved).playback().state();
+        SessionState state = IgnoredContent.toExport(saved, context.workbench());
         String name = "reins-" + saved.shortId() + "." + Words.of(args.format());
         return new ExportedFile(name, args.format().of(saved, state));
     }

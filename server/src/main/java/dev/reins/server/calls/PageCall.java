@@ -12,6 +12,7 @@ import dev.reins.sessions.host.SessionController.PromptCommands;
 import dev.reins.sessions.host.SessionController.SignInCommands;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
@@ -116,7 +117,7 @@ public record PageCall(CallContext context, Access access, String session) {
         if (entry == null) {
             throw new UsageException("That is no longer in the conversation.");
         }
-        return entry;
+        return access.isOwner() ? entry : new IgnoredContent(workspace(), context.workbench()).withhold(entry);
     }
 
     /** Closes the session if it is live here, and waits until it is saved. */

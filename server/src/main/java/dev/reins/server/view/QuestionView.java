@@ -28,6 +28,7 @@ import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleText;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.share.GuestRights;
+import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,7 +58,10 @@ public final class QuestionView {
             case Question.Permission request -> {
                 var approvals = live.approvals();
                 List<Rule> rules = owner ? approvals.suggestRules(request) : List.of();
-                RequestedAction action = action(request, live.status().cwd(), owner, masker);
+                Entry.ToolCall call = owner || request.toolCall() == null
+                        ? request.toolCall()
+                        : new IgnoredContent(live.status().cwd(), workbench).withhold(request, request.toolCall());
+                RequestedAction action = action(request, call, live.status().cwd(), owner, masker);
                 List<RuleOffer> offers = rules.stream()
                         .map(it -> new RuleOffer(it.toString(), shown(it.toString()), RuleText.reach(it)))
                         .toList();
@@ -75,8 +79,8 @@ public final class QuestionView {
         };
     }
 
-    private static RequestedAction action(Question.Permission request, Path workspace, boolean owner, Masker masker) {
-        Entry.ToolCall call = request.toolCall();
+    private static RequestedAction action(
+            Question.Permission request, Entry.@Nullable ToolCall call, Path workspace, boolean owner, Masker masker) {
         List<ToolContent> content = call == null ? List.of() : call.content();
         Json input = call == null ? Json.ABSENT : call.input();
         String command = request.command();

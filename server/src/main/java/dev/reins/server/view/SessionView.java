@@ -40,6 +40,7 @@ import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SettingsWatch;
 import dev.reins.sessions.share.GuestRights;
 import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.store.history.JournalHeader.TemplateUsed;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
@@ -74,6 +75,9 @@ public final class SessionView {
     private final boolean owner;
     private final Masker masker;
     private @Nullable RowCache rows;
+    /** For a guest. */
+    private @Nullable IgnoredContent ignored;
+
     private Map<String, QuestionCard> cards = Map.of();
     private List<Object> drawnFrom = List.of();
     private @Nullable ConversationPane conversation;
@@ -125,7 +129,11 @@ public final class SessionView {
             SessionState state = open != null ? open.state() : reading != null ? reading.state() : EMPTY;
             if (rows == null) {
                 rows = new RowCache(Path.of(listed.status().cwd()), masker);
+                ignored = owner
+                        ? null
+                        : new IgnoredContent(Path.of(listed.status().cwd()), host.workbench());
             }
+            state = ignored == null ? state : ignored.withhold(state);
             boolean whole = reading == null || reading.whole();
             RowWindow window = rows.window(state, whole ? from : null, opened, folds);
             ProblemReport problem = problem(live, status, reading);

@@ -108,7 +108,7 @@ public final class OpenSession {
     /** Adds what runs around its turns: the snapshots, the helper and the hook commands. */
     void equip(SessionPlan plan, AgentProcess process, Face face, boolean snapshots, Workbench workbench) {
         if (snapshots) {
-            takeSnapshots(plan, workbench);
+            takeSnapshots(plan, face, workbench);
         }
         if (workbench.hasReloaded()) {
             process.sideAgents.renewRules(session, plan.cwd());
@@ -129,7 +129,7 @@ public final class OpenSession {
         }
     }
 
-    private void takeSnapshots(SessionPlan plan, Workbench workbench) {
+    private void takeSnapshots(SessionPlan plan, Face face, Workbench workbench) {
         Path workspace = session.setup().cwd();
         String why = !plan.hasLocalWorkspace()
                 ? "Its workspace is remote. If that is on this machine too, use --local-workspace."
@@ -139,7 +139,8 @@ public final class OpenSession {
                     plan.spec().directories(),
                     plan.saved() != null && !plan.saved().id().equals(journal.id()),
                     plan.takesBriefing(),
-                    plan.transport() instanceof Agent agent && agent.terminal().isPresent());
+                    plan.transport() instanceof Agent agent && agent.terminal().isPresent(),
+                    face == Face.HEADLESS);
             checkpoints = Checkpoints.of(session, journal, traits, workbench);
         } else {
             whyNoCheckpoints = String.valueOf(why);

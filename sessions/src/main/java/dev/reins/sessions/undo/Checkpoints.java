@@ -29,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +59,10 @@ public final class Checkpoints implements Hook, AutoCloseable {
      * @param isNewCopy whether it is just being forked or handed over
      * @param tellsAgent whether the prompt after an undo gets a note on it
      * @param reportsNoTools whether its agent reports no tool calls by design, as one on a terminal does
+     * @param headless whether it runs without a window, so that its notices may not be shown
      */
     public record SessionTraits(
-            List<Path> directories, boolean isNewCopy, boolean tellsAgent, boolean reportsNoTools) {}
+            List<Path> directories, boolean isNewCopy, boolean tellsAgent, boolean reportsNoTools, boolean headless) {}
 
     private final Session session;
     private final Journal journal;
@@ -127,7 +129,8 @@ public final class Checkpoints implements Hook, AutoCloseable {
         List<UncoveredPath> news = ledger.leftOut().stream().filter(named::add).toList();
         boolean overBudget = news.stream().anyMatch(path -> path.reason() == UncoveredPath.Reason.OVER_BUDGET);
         String remedy = overBudget ? " Have git ignore or track that, or raise snapshots.max_untracked_mb." : "";
-        ChangeText.notCovered(news).forEach(text -> session.addNotice(text + remedy));
+        Consumer<String> tell = traits.headless() ? workbench::warn : session::addNotice;
+        ChangeText.notCovered(news).forEach(text -> tell.accept(text + remedy));
     }
 
     /** For reading. */
@@ -260,6 +263,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
             thread.interrupt();
             Threads.join(thread, Duration.ofSeconds(5));
         }
+        tools.close();
         ledger.close();
     }
 }

@@ -7,6 +7,7 @@ import dev.reins.client.conventions.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** What the faces say of an undo or a redo. */
 public final class RestoreText {
@@ -27,14 +28,18 @@ public final class RestoreText {
         String overwritten = ". That overwrote later changes to " + named
                 + (undo ? ", which a redo brings back." : ", which an undo brings back.");
         String merged = ". Kept the later edits to " + ChangeText.names(restored.merged(), ChangeText.NAMED_IN_PASSING);
+        Set<String> conflicting = Set.copyOf(conflicts);
+        boolean editedInTurn = restored.left().stream().anyMatch(file -> conflicting.contains(file.path()));
         return switch (restored.status()) {
             case NOTHING ->
                 "There is nothing to " + (undo ? "undo" : "redo")
                         + (restored.turn() == 0 ? "." : " in " + subject + ".");
             case CONFLICTS ->
                 "Nothing was " + (undo ? "undone" : "redone") + ", because " + named
-                        + (conflicts.size() == 1 ? " has" : " have") + " changed since "
-                        + (undo ? subject : "the undo") + ".";
+                        + (conflicts.size() == 1 ? " has" : " have")
+                        + (editedInTurn
+                                ? " edits that are not the agent's."
+                                : " changed since " + (undo ? subject : "the undo") + ".");
             case UNCONFIRMED ->
                 "A file marked ? changed while a command of the agent's ran. If that was your own edit, cancel and revert"
                         + " the other files one by one.";
@@ -70,8 +75,10 @@ public final class RestoreText {
     /** What an undo leaves as it is, as sentences. */
     public static List<String> caveats(RestoreResult restored) {
         List<String> caveats = new ArrayList<>();
+        Set<String> reverted = Set.copyOf(restored.paths());
         List<String> left = restored.left().stream()
-                .map(file -> ChangeText.name(file.path()) + " ("
+                .map(file -> (reverted.contains(file.path()) ? "the other changes to " : "")
+                        + ChangeText.name(file.path()) + " ("
                         + (file.author().isAgent()
                                 ? ChangeText.MOVED_IN
                                 : file.author().description()) + ")")
@@ -79,6 +86,10 @@ public final class RestoreText {
         if (!left.isEmpty()) {
             caveats.add("Left as it is: " + ChangeText.some(left, ChangeText.NAMED_IN_A_WARNING)
                     + ". To revert such a file, give its path.");
+        }
+        if (restored.shared() && !restored.inferred().isEmpty()) {
+            caveats.add("Another session was working in this folder at the same time, and may have written "
+                    + ChangeText.names(restored.inferred(), ChangeText.NAMED_IN_A_WARNING) + ".");
         }
         caveats.addAll(ChangeText.notCovered(restored.uncovered()));
         return caveats;

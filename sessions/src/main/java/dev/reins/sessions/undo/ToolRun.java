@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class ToolRun {
     private static final Set<ToolKind> READ_ONLY =
             Set.of(ToolKind.READ, ToolKind.SEARCH, ToolKind.THINK, ToolKind.FETCH, ToolKind.SWITCH_MODE);
+
+    private static final Set<ToolKind> FILE_KINDS = Set.of(ToolKind.EDIT, ToolKind.DELETE, ToolKind.MOVE);
 
     /** A command that was in progress for longer before it asked has made a first try, as Codex does in its sandbox. */
     private static final Duration FIRST_TRY = Duration.ofMillis(500);
@@ -59,7 +62,7 @@ final class ToolRun {
             inProgress = now;
         }
         boolean ends = status.isFinal() && ended == null;
-        ended = !status.isFinal() ? null : ends ? now : ended;
+        ended = ends ? now : ended;
         completed = status.equals(Status.COMPLETED);
         return ends;
     }
@@ -95,36 +98,57 @@ final class ToolRun {
         return writes() && !isCommand() ? List.copyOf(paths.keySet()) : List.of();
     }
 
+    boolean isOver() {
+        return ended != null || refused;
+    }
+
+    boolean hasEnded() {
+        return ended != null;
+    }
+
+    boolean isCommandRunning() {
+        return isCommand() && (granted != null || inProgress != null);
+    }
+
+    boolean mayStartUnasked() {
+        return granted == null && asked == null;
+    }
+
     /** {@code waits} are those of the whole turn, in order. */
-    List<ToolSpan> spans(List<Wait> waits) {
+    List<ToolSpan> spans(Collection<Wait> waits) {
         List<ToolSpan> spans = new ArrayList<>();
         if (isCommand() && inProgress != null && asked != null && asked.isAfter(inProgress.plus(FIRST_TRY))) {
             spans.add(new ToolSpan(null, inProgress, asked, true, false));
         }
         if (!writes() || refused || (asked != null && granted == null && ended == null)) {
             return spans;
+        } else if (writesAnywhere()) {
+            addRuns(null, announced, waits, spans);
+        } else if (granted != null || inProgress != null || completed || ended == null) {
+            paths.forEach((path, named) -> addRuns(path, named, waits, spans));
         }
-        if (!writesAnywhere()) {
-            paths.forEach((path, named) -> spans.add(
-                    new ToolSpan(path, granted != null ? granted : named, ended, granted != null, completed)));
-            return spans;
-        }
-        Instant from = granted != null ? granted : announced;
-        boolean exact = granted != null;
-        // A tool that is not known to run is held up by a question, be it its own or that of the call before it.
+        return spans;
+    }
+
+    /** A tool that is not known to run is held up by a question, be it its own or that of the call before it. */
+    private void addRuns(@Nullable Path path, Instant heard, Collection<Wait> waits, List<ToolSpan> spans) {
+        boolean wrote = completed && FILE_KINDS.contains(kind);
+        Instant from = granted != null ? granted : heard;
+        // An edit that failed is not given the benefit of late news.
+        boolean exact = granted != null || (path != null && ended != null && !completed);
         for (Wait wait : granted == null && !(isCommand() && inProgress != null) ? waits : List.<Wait>of()) {
-            if ((wait.to == null || wait.to.isAfter(from)) && (ended == null || wait.from.isBefore(ended))) {
-                if (wait.from.isAfter(from.plus(FIRST_TRY))) {
-                    spans.add(new ToolSpan(null, from, wait.from, exact, completed));
+            boolean outlastsRun = ended != null && (wait.to == null || wait.to.isAfter(ended));
+            if (!outlastsRun && (wait.to == null || wait.to.isAfter(from))) {
+                if (path == null && wait.from.isAfter(from.plus(FIRST_TRY))) {
+                    spans.add(new ToolSpan(null, from, wait.from, exact, false));
                 }
-                if (wait.to == null || (ended != null && wait.to.isAfter(ended))) {
-                    return ended == null ? spans : List.of(new ToolSpan(null, from, ended, exact, completed));
+                if (wait.to == null) {
+                    return;
                 }
                 from = wait.to;
                 exact = true;
             }
         }
-        spans.add(new ToolSpan(null, from, ended, exact, completed));
-        return spans;
+        spans.add(new ToolSpan(path, from, ended, exact, wrote));
     }
 }

@@ -1,5 +1,7 @@
 package dev.reins.sessions.undo;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.ToolSpan;
@@ -11,15 +13,17 @@ import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.system.SerialExecutor;
 import dev.reins.client.system.Threads;
-import java.nio.file.InvalidPathException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -35,7 +39,11 @@ import org.jspecify.annotations.Nullable;
  * that none delays the look at a named file.
  */
 final class ToolTracker implements ToolObserver {
-    private static final Duration LONGEST_WAIT_FOR_TURN = Duration.ofSeconds(5);
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+
+    private static final Duration WATCH_INTERVAL = Duration.ofMillis(400);
+    /** Watching takes at most one part in this many of the time. */
+    private static final int WATCH_SHARE = 20;
 
     private final Ledger ledger;
     private final Path workspace;
@@ -43,11 +51,16 @@ final class ToolTracker implements ToolObserver {
     private final SerialExecutor events = new SerialExecutor(Threads.named("reins-tools"));
     private final SerialExecutor scans = new SerialExecutor(Threads.named("reins-scan"));
     private final AtomicBoolean scanWanted = new AtomicBoolean();
-    private final AtomicLong served = new AtomicLong();
+    private final AtomicLong extraIds = new AtomicLong();
+    /** Changes when a turn begins or ends. */
+    private final AtomicLong turn = new AtomicLong();
+
+    private volatile long scanNanos;
     /** Closed from a prompt's snapshot until the ledger has begun its turn, which is a moment after the agent has. */
     private volatile CountDownLatch turnBegun = new CountDownLatch(0);
 
     private final Map<String, ToolRun> runs = new LinkedHashMap<>();
+    private final Set<String> unfinished = new HashSet<>();
     private final Map<String, List<ToolSpan>> told = new HashMap<>();
     /** By the question's id. */
     private final Map<String, ToolRun.Wait> waits = new LinkedHashMap<>();
@@ -76,17 +89,53 @@ final class ToolTracker implements ToolObserver {
             runs.keySet().forEach(this::tell);
         });
         turnBegun.countDown();
+        if (!silentAgent) {
+            watchBetweenTools(turn.incrementAndGet());
+        }
+    }
+
+    /**
+     * Scans now and then while the model thinks, so that what the user saves then is seen before a tool that does not ask writes
+     * over it. A question needs none of that, since the grant waits for a look.
+     */
+    private void watchBetweenTools(long number) {
+        Duration pause = Duration.ofNanos(Math.max(WATCH_INTERVAL.toNanos(), WATCH_SHARE * scanNanos));
+        Threads.after(
+                pause,
+                () -> handle(_ -> {
+                    if (turn.get() == number) {
+                        boolean held = waits.values().stream().anyMatch(wait -> wait.to() == null);
+                        if (!held
+                                && unfinished.stream()
+                                        .map(runs::get)
+                                        .noneMatch(run -> run != null && run.isCommandRunning())) {
+                            scanSoon();
+                        }
+                        watchBetweenTools(number);
+                    }
+                }));
     }
 
     /** Returns when the ledger has heard of all that has happened. */
     void turnEnded() {
+        turn.incrementAndGet();
         scanWanted.set(false);
         handleAndWait(_ -> forget());
         scanWanted.set(false);
     }
 
+    /** Returns once no look at the files is under way. */
+    void close() {
+        turn.incrementAndGet();
+        scanWanted.set(false);
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        events.awaitIdle(deadline);
+        scans.awaitIdle(deadline);
+    }
+
     private void forget() {
         runs.clear();
+        unfinished.clear();
         told.clear();
         waits.clear();
     }
@@ -94,6 +143,9 @@ final class ToolTracker implements ToolObserver {
     @Override
     public void toolChanged(Entry.ToolCall call, List<String> spelled, List<String> commands) {
         handle(now -> {
+            if (!call.status().isFinal()) {
+                retireIfEnded(call.id());
+            }
             boolean isNew = !runs.containsKey(call.id());
             ToolRun run = run(call.id(), now);
             List<Path> named = run.describe(call.kind(), !commands.isEmpty(), paths(spelled), now);
@@ -113,9 +165,10 @@ final class ToolTracker implements ToolObserver {
         handle(now -> {
             waits.put(question.id(), new ToolRun.Wait(now, null));
             if (question instanceof Question.Permission request && request.toolCall() != null) {
+                retireIfEnded(request.toolCall().id());
                 run(request.toolCall().id(), now).ask(now);
             }
-            runs.keySet().forEach(this::tell);
+            tellUnfinished();
         });
     }
 
@@ -136,7 +189,9 @@ final class ToolTracker implements ToolObserver {
             }
             if (waits.computeIfPresent(decision.questionId(), (_, wait) -> new ToolRun.Wait(wait.from(), now))
                     != null) {
-                runs.keySet().forEach(this::tell);
+                tellUnfinished();
+                unfinished.forEach(
+                        each -> ledger.lookAt(requireNonNull(runs.get(each)).files()));
             }
         });
     }
@@ -164,18 +219,27 @@ final class ToolTracker implements ToolObserver {
     }
 
     private String newId() {
-        return "served " + served.incrementAndGet();
+        return "call " + extraIds.incrementAndGet();
     }
 
     /** Looks at what a tool may write, and has it count as running from then on. */
     private void start(String id, ToolKind kind, boolean command, List<Path> paths) {
-        Threads.await(turnBegun, LONGEST_WAIT_FOR_TURN);
+        CountDownLatch begun = turnBegun;
+        if (!Threads.await(begun, LONGEST_WAIT)) {
+            // The prompt was withdrawn.
+            begun.countDown();
+        }
         AtomicBoolean anywhere = new AtomicBoolean();
         handleAndWait(now -> {
+            retireIfEnded(id);
             ToolRun run = run(id, now);
             run.describe(kind, command, paths, now);
             ledger.lookAt(run.files());
-            anywhere.set(run.writesAnywhere());
+            // The calls that wait behind this one may run without asking.
+            anywhere.set(unfinished.stream()
+                            .map(runs::get)
+                            .anyMatch(each -> each != null && each.writesAnywhere() && each.mayStartUnasked())
+                    || run.writesAnywhere());
         });
         if (anywhere.get()) {
             scanWanted.set(false);
@@ -187,14 +251,35 @@ final class ToolTracker implements ToolObserver {
         });
     }
 
+    /** Some agents give a later call the id of an earlier one, whose spans then go on under another. */
+    private void retireIfEnded(String id) {
+        ToolRun earlier = runs.get(id);
+        if (earlier != null && earlier.hasEnded()) {
+            String other = newId();
+            runs.put(other, runs.remove(id));
+            tell(other);
+            told.remove(id);
+        }
+    }
+
     private ToolRun run(String id, Instant now) {
-        return runs.computeIfAbsent(id, _ -> new ToolRun(now));
+        return runs.computeIfAbsent(id, _ -> {
+            unfinished.add(id);
+            return new ToolRun(now);
+        });
+    }
+
+    private void tellUnfinished() {
+        List.copyOf(unfinished).forEach(this::tell);
     }
 
     private void tell(String id) {
         ToolRun run = runs.get(id);
         if (run != null) {
-            List<ToolSpan> spans = run.spans(List.copyOf(waits.values()));
+            if (run.isOver()) {
+                unfinished.remove(id);
+            }
+            List<ToolSpan> spans = run.spans(waits.values());
             if (!spans.equals(told.getOrDefault(id, List.of()))) {
                 told.put(id, spans);
                 ledger.toolRan(id, spans);
@@ -206,8 +291,11 @@ final class ToolTracker implements ToolObserver {
         List<Path> paths = new ArrayList<>();
         for (String path : spelled) {
             try {
-                paths.add(path.startsWith("~/") ? userHome.resolve(path.substring(2)) : workspace.resolve(path));
-            } catch (InvalidPathException noFile) {
+                paths.add(
+                        path.startsWith("~/")
+                                ? userHome.resolve(path.substring(2))
+                                : path.startsWith("file:///") ? Path.of(URI.create(path)) : workspace.resolve(path));
+            } catch (IllegalArgumentException noFile) {
                 // No tool can write it either.
             }
         }
@@ -226,7 +314,9 @@ final class ToolTracker implements ToolObserver {
 
     private void scan() {
         try {
+            long start = System.nanoTime();
             ledger.lookAtAll();
+            scanNanos = System.nanoTime() - start;
         } catch (ChangesException ignored) {
             // The turn's last snapshot sees the same changes, and warns if it fails too.
         }

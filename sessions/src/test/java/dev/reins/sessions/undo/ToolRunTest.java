@@ -28,6 +28,8 @@ class ToolRunTest {
             edit    | 0 pending, 5 name, 6 completed                         | a 5-6
             edit    | 0 in_progress, 0 name, 0 ask, 9 refuse, 9 completed    |
             edit    | 0 in_progress, 2 completed                             | any 0-2
+            edit    | 0 pending, 0 name, 1 wait, 9 on, 10 completed          | a 9-10
+            edit    | 0 pending, 0 name, 1 wait, 9 on, 10 failed             |
             other   | 0 in_progress, 0 wait, 9 on, 10 completed              | any 9-10
             read    | 0 in_progress, 0 name, 2 completed                     |
             think   | 0 in_progress, 60 completed                            |

@@ -9,7 +9,7 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.export.Export;
 import dev.reins.present.export.LastAnswer;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.store.history.History;
+import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
@@ -62,8 +62,7 @@ public record ExportCommands(Chat chat) {
         Export form = name.matches("(?i).*\\.html?")
                 ? Export.HTML
                 : name.matches("(?i).*\\.jsonl") ? Export.JSONL : Export.MD;
-        History history = chat.workbench().history();
-        String document = form.of(saved, history.read(saved).playback().state());
+        String document = form.of(saved, IgnoredContent.toExport(saved, chat.workbench()));
         try (OutputStream out = Channels.newOutputStream(PrivateFiles.open(file, StandardOpenOption.CREATE_NEW))) {
             out.write(document.getBytes(UTF_8));
         } catch (IOException e) {
