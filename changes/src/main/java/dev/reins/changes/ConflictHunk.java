@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -20,7 +21,8 @@ record ConflictHunk(int line, List<String> ours, List<String> base, List<String>
     /** Longer than any marker that a file is likely to hold itself. */
     static final int MARKER_SIZE = 41;
 
-    private static final Pattern WORD = Pattern.compile("[\\w\\x80-\\xff]+");
+    private static final Pattern WORD = Pattern.compile("[\\p{Alnum}\\x80-\\xff]+");
+    private static final Pattern WORD_OR_SIGN = Pattern.compile(WORD + "|.", Pattern.DOTALL);
 
     /** Reads what {@code git merge-file --diff3} wrote with markers of {@link #MARKER_SIZE}. */
     static List<ConflictHunk> parse(String merged) {
@@ -66,19 +68,32 @@ record ConflictHunk(int line, List<String> ours, List<String> base, List<String>
         return !added.isEmpty() && found == added.size() && Collections.disjoint(ours, without(base, theirs));
     }
 
-    /** Whether ours has all the words that theirs added, as it does if someone has worked their lines into it. */
-    boolean oursHasTheirWords() {
-        return shareOfTheirWords() == 1;
+    /**
+     * Whether someone has worked their change into ours: it has all the words that theirs added. If there are none, it has gained
+     * and lost every word, sign and space that theirs has.
+     */
+    boolean oursHasTheirChange() {
+        if (!without(split(theirs, WORD), split(base, WORD)).isEmpty()) {
+            return shareOfTheirWords() == 1;
+        }
+        List<String> before = split(base, WORD_OR_SIGN);
+        List<String> mine = split(ours, WORD_OR_SIGN);
+        List<String> gained = minus(split(theirs, WORD_OR_SIGN), before);
+        List<String> lost = minus(before, split(theirs, WORD_OR_SIGN));
+        return !(gained.isEmpty() && lost.isEmpty())
+                && minus(gained, minus(mine, before)).isEmpty()
+                && minus(lost, minus(before, mine)).isEmpty();
     }
 
-    /** Whether ours has most of them, as it does if it is an edit of their lines. */
+    /** Whether ours has most of the words that theirs added, as it does if it is an edit of their lines. */
     boolean oursResemblesTheirs() {
         return shareOfTheirWords() > 0.5;
     }
 
     private double shareOfTheirWords() {
-        List<String> added = without(words(theirs), words(base));
-        int missing = without(added, without(words(ours), words(base))).size();
+        List<String> added = without(split(theirs, WORD), split(base, WORD));
+        int missing =
+                without(added, without(split(ours, WORD), split(base, WORD))).size();
         return added.isEmpty() ? 0 : 1 - (double) missing / added.size();
     }
 
@@ -108,20 +123,25 @@ record ConflictHunk(int line, List<String> ours, List<String> base, List<String>
         return lines.stream().map(raw -> new String(RawPaths.bytes(raw), UTF_8)).toList();
     }
 
-    private static List<String> words(List<String> lines) {
-        return WORD.matcher(String.join("\n", lines))
-                .results()
-                .map(match -> match.group())
+    private static List<String> split(List<String> lines, Pattern piece) {
+        return lines.stream()
+                .flatMap(line -> piece.matcher(line + "\n").results())
+                .map(MatchResult::group)
                 .toList();
     }
 
-    /** The items that are not blank, less one for each equal item of the others. */
+    /** As {@link #minus}, and without those that are blank. */
     private static List<String> without(List<String> items, List<String> others) {
+        return minus(items, others).stream().filter(item -> !item.isBlank()).toList();
+    }
+
+    /** The items, less one for each equal item of the others. */
+    private static List<String> minus(List<String> items, List<String> others) {
         Map<String, Integer> counts = new HashMap<>();
         others.forEach(other -> counts.merge(other, 1, Integer::sum));
         List<String> rest = new ArrayList<>();
         for (String item : items) {
-            if (counts.merge(item, -1, Integer::sum) < 0 && !item.isBlank()) {
+            if (counts.merge(item, -1, Integer::sum) < 0) {
                 rest.add(item);
             }
         }

@@ -131,8 +131,14 @@ final class FileMerge {
             return true;
         }
         Set<String> settled = new HashSet<>();
+        Set<List<String>> marked = new HashSet<>();
         if (past.after().isText() && !past.after().sameAs(brought)) {
-            scratch.conflicts(past.after(), base, brought).forEach(hunk -> settled.add(hunk.digest()));
+            for (ConflictHunk hunk : scratch.conflicts(past.after(), base, brought)) {
+                settled.add(hunk.digest());
+                if (hunk.hasMarkers()) {
+                    marked.add(hunk.theirs());
+                }
+            }
         }
         List<ConflictHunk> departures = scratch.conflicts(ours, base, brought).stream()
                 .filter(hunk -> !settled.contains(hunk.digest()) && !hunk.oursHasTheirLines())
@@ -141,7 +147,9 @@ final class FileMerge {
                 .anyMatch(hunk -> wasReported(hunk) || (hunk.oursHasRemovedLines() && !hunk.oursResemblesTheirs()))) {
             return false;
         }
-        superseded = !departures.stream().allMatch(ConflictHunk::oursResemblesTheirs);
+        // Whatever the user has put in the place of markers settles that conflict.
+        superseded =
+                !departures.stream().allMatch(hunk -> hunk.oursResemblesTheirs() || marked.contains(hunk.theirs()));
         completed = scratch.merge(ours, base, brought, Worktree.Resolution.OURS);
         return true;
     }
@@ -172,7 +180,7 @@ final class FileMerge {
         boolean edited = last != null
                 && !wasReported(hunk)
                 && !last.ours().equals(ours.version().blob());
-        return hunk.oursHasTheirLines() || (edited && hunk.oursHasTheirWords());
+        return hunk.oursHasTheirLines() || (edited && hunk.oursHasTheirChange());
     }
 
     private boolean isCombinedInTheirs(ConflictHunk hunk) {
@@ -180,7 +188,7 @@ final class FileMerge {
         boolean edited = last != null
                 && !wasReported(hunk)
                 && !last.theirs().equals(theirs.version().blob());
-        return hunk.swapped().oursHasTheirLines() || (edited && hunk.swapped().oursHasTheirWords());
+        return hunk.swapped().oursHasTheirLines() || (edited && hunk.swapped().oursHasTheirChange());
     }
 
     private boolean wasReported(ConflictHunk hunk) {

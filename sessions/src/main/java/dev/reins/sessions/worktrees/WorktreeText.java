@@ -20,7 +20,7 @@ public final class WorktreeText {
 
     static String notCopied(List<String> paths) {
         return "Not copied from .worktreeinclude: " + ChangeText.names(paths, NAMED)
-                + ". Links and unreadable files are left out, and so is a file that the worktree has or does not ignore.";
+                + ". Links, repositories and unreadable files are left out, and so is a file that the worktree has or does not ignore.";
     }
 
     /** "1 commit and 2 files", or "nothing". */
@@ -94,6 +94,7 @@ public final class WorktreeText {
                     + (brought.files().isEmpty() ? "." : ", and wrote " + files + ": " + names + ".");
         } else if (brought.files().isEmpty()) {
             boolean nothing = brought.resolved().isEmpty()
+                    && brought.superseded().isEmpty()
                     && brought.ignored().isEmpty()
                     && brought.leftBehind().isEmpty();
             done = nothing ? "The worktree has nothing new to bring back." : "No file was written.";
