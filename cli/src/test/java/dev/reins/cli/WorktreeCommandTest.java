@@ -117,6 +117,18 @@ class WorktreeCommandTest {
     }
 
     @Test
+    void aWorktreeIsNotDroppedBeforeOneThatWasMadeFromIt() throws Exception {
+        Json outer = inWorktree("true").get("worktree");
+        work = Path.of(outer.get("path").string());
+        String inner = inWorktree("echo 1 >a.txt").at("worktree", "id").string();
+
+        assertThat(reins.run("worktree", "drop", outer.get("id").string(), "--yes")
+                        .err())
+                .contains(inner);
+        assertThat(reins.run("worktree", "merge", inner).exit()).isZero();
+    }
+
+    @Test
     void aSignalLeavesAllOfAMergeOrNoneAndNoOtherFile() throws Exception {
         Json run = inWorktree("mkdir many; for i in $(seq 1000 1999); do echo $i >many/$i; done");
         Process merge = reins.builder(

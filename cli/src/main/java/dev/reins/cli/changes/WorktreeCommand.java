@@ -224,7 +224,7 @@ public final class WorktreeCommand implements Subcommand {
     private static void drop(Invocation call, Worktrees worktrees, Worktrees.SavedWorktree known) {
         Console console = call.console();
         boolean force = call.has(Flag.YES);
-        new WorktreeGuards(call.workbench()).requireClosed(known, null);
+        new WorktreeGuards(call.workbench()).requireDroppable(known, null);
         Worktree.Unmerged work = force ? null : unmerged(known, console);
         if (!force && (work == null || !work.isEmpty())) {
             String loss =

@@ -63,7 +63,7 @@ public final class BatchRun implements AutoCloseable {
         for (String id : store.worktrees()) {
             try {
                 worktrees.list().stream().filter(known -> known.id().equals(id)).forEach(known -> {
-                    new WorktreeGuards(workbench).requireClosed(known, null);
+                    new WorktreeGuards(workbench).requireDroppable(known, null);
                     worktrees.discard(known);
                 });
                 store.forgetWorktree(id);

@@ -35,7 +35,7 @@ public record WorktreeActions(SessionHost host, Worktrees.SavedWorktree worktree
             status.requireIdle();
         }
         new WorktreeGuards(host.workbench())
-                .requireClosed(worktree, own == null ? null : own.status().savedId());
+                .requireDroppable(worktree, own == null ? null : own.status().savedId());
     }
 
     private List<SessionStatus> liveSessions() {

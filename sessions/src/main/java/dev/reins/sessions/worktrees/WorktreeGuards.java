@@ -42,12 +42,18 @@ public record WorktreeGuards(Workbench workbench) {
         }
     }
 
-    /** Fails while a saved session, other than the one given, is open in it. */
-    public void requireClosed(Worktrees.SavedWorktree known, @Nullable String except) {
+    /** Fails while a saved session, other than the one given, is open in it, or another worktree merges into it. */
+    public void requireDroppable(Worktrees.SavedWorktree known, @Nullable String except) {
         for (SavedSession session :
                 Worktrees.sessions(known, workbench.history().list())) {
             if (!session.id().equals(except) && workbench.history().unlessOpen(session, () -> true) == null) {
                 throw new AcpException(stillOpen(session.id()));
+            }
+        }
+        for (Worktrees.SavedWorktree other : new Worktrees(workbench).list()) {
+            if (known.contains(other.tree().origin())) {
+                throw new AcpException("The worktree " + other.id()
+                        + " was made from that one, and can be merged only there. Drop it first.");
             }
         }
     }

@@ -244,7 +244,7 @@ public final class Worktrees {
      * and without force if it has unmerged work.
      */
     public void drop(SavedWorktree known, boolean force) {
-        new WorktreeGuards(workbench).requireClosed(known, null);
+        new WorktreeGuards(workbench).requireDroppable(known, null);
         retire(known, force, false);
     }
 
