@@ -41,11 +41,8 @@ record CommitMerge(RepositoryPair repository, String from, String to, List<Strin
             throws IOException {
         RepositoryPair repository = delta.repository();
         Git git = repository.inCheckout();
-        Path gitFolder = Path.of(git.line("rev-parse", "--absolute-git-dir"));
-        if (UNFINISHED.stream().anyMatch(name -> Files.exists(gitFolder.resolve(name)))) {
-            throw new IOException(
-                    "a merge, rebase or cherry-pick is under way in " + repository.checkout() + "; finish that first");
-        } else if (!repository.isAncestor(delta.base(), ours)) {
+        requireNothingUnderWay(git, repository.checkout());
+        if (!repository.isAncestor(delta.base(), ours)) {
             throw new IOException("its commits lie on others that the branch in " + repository.checkout()
                     + " lacks; switch to a branch that has them, or merge without keeping the commits");
         }
@@ -67,6 +64,15 @@ record CommitMerge(RepositoryPair repository, String from, String to, List<Strin
                             + trial.errors().strip().replaceFirst("\\.$", ""));
         }
         return new CommitMerge(repository, ours, to, delta.commits(List.of(), List.of()));
+    }
+
+    /** Fails if git has stopped halfway in a working tree, whose files then lack some commits or hold markers. */
+    static void requireNothingUnderWay(Git git, Path folder) throws IOException {
+        Path gitFolder = Path.of(git.line("rev-parse", "--absolute-git-dir"));
+        if (UNFINISHED.stream().anyMatch(name -> Files.exists(gitFolder.resolve(name)))) {
+            throw new IOException(
+                    "a merge, rebase or cherry-pick is under way in " + folder + "; finish or abort that first");
+        }
     }
 
     /** Where the commits conflict, the tree takes the merged file, as long as that holds nobody's uncommitted work. */

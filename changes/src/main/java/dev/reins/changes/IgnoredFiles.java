@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
@@ -38,7 +39,7 @@ final class IgnoredFiles {
     final Set<String> files = new TreeSet<>();
 
     /** Repositories in ignored folders. */
-    final Set<String> repositories = new TreeSet<>();
+    final SortedSet<String> repositories = new TreeSet<>();
 
     /** Dependencies, caches and build output, which a tool can make again. They are not looked into. */
     final Set<String> generated = new TreeSet<>();
@@ -49,10 +50,14 @@ final class IgnoredFiles {
         this.state = state;
     }
 
-    /** Copies those files that are not as they were copied or set up, and gives their paths. */
+    /** Copies those files that are not as they were copied or set up, also those in repositories, and gives their paths. */
     static List<String> copyChanged(RepositoryPair project, Path target, MergeScratch scratch) throws IOException {
         IgnoredFiles ignored = new IgnoredFiles(WorktreeState.read(project.worktree()));
         ignored.addWithSubmodules(project);
+        while (!ignored.repositories.isEmpty()) {
+            String repository = ignored.repositories.removeFirst();
+            ignored.visitEntries(RawPaths.resolve(project.worktree(), repository), repository);
+        }
         List<String> copied = new ArrayList<>();
         for (String path : ignored.files) {
             Path file = RawPaths.resolve(project.worktree(), path);
@@ -105,9 +110,13 @@ final class IgnoredFiles {
                 repositories.add(path);
             }
         } else {
-            for (Path entry : PrivateFiles.list(file)) {
-                visit(entry, RawPaths.child(path, RawPaths.raw(requireNonNull(entry.getFileName()))));
-            }
+            visitEntries(file, path);
+        }
+    }
+
+    private void visitEntries(Path folder, String path) throws IOException {
+        for (Path entry : PrivateFiles.list(folder)) {
+            visit(entry, RawPaths.child(path, RawPaths.raw(requireNonNull(entry.getFileName()))));
         }
     }
 

@@ -42,7 +42,7 @@ final class IncludedFiles {
         Path empty = PrivateFiles.createFolders(scratch.newFile());
         String patterns = RawPaths.raw(Files.readAllBytes(list))
                 .replace(BYTE_ORDER_MARK, "")
-                .replace("\r\n", "\n");
+                .replaceAll("\r\n?", "\n");
         Files.write(empty.resolve(".gitignore"), RawPaths.bytes(patterns));
         Git matcher = Git.in(empty, project.env()).config("core.excludesFile=/dev/null");
         matcher.run("init", "--quiet", "--template=");
@@ -62,12 +62,12 @@ final class IncludedFiles {
     private void copyIn(RepositoryPair repository) throws IOException {
         List<String> candidates =
                 repository.inCheckout().fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard").stream()
-                        .filter(path -> !path.endsWith("/"))
                         .map(repository::fromTop)
                         .toList();
         List<String> free = new ArrayList<>();
         for (String listed : ignoredAmong(matcher, candidates)) {
-            if (isFree(repository.worktree(), repository.within(listed))) {
+            // Git lists a nested repository as one entry, which ends in a slash.
+            if (!listed.endsWith("/") && isFree(repository.worktree(), repository.within(listed))) {
                 free.add(repository.within(listed));
             } else {
                 skipped.add(listed);

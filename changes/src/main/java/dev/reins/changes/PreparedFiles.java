@@ -3,7 +3,6 @@ package dev.reins.changes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 
 /** Records what copying and the set-up have left in a new worktree, so that it does not count as a session's work. */
 final class PreparedFiles {
@@ -15,7 +14,7 @@ final class PreparedFiles {
     static void record(RepositoryPair project, MergeScratch scratch) throws IOException {
         WorktreeState state = WorktreeState.read(project.worktree());
         IgnoredFiles ignored = new IgnoredFiles(state);
-        for (WorktreeDelta delta : WorktreeDelta.of(project, Set.of(), scratch)) {
+        for (WorktreeDelta delta : WorktreeDelta.of(project, scratch)) {
             ignored.addFrom(delta.repository());
             for (VersionMove move : delta.moves()) {
                 Path file = RawPaths.resolve(project.worktree(), move.path());

@@ -5,7 +5,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One repository as the worktree and the checkout each have it: the whole project, or a submodule.
@@ -14,7 +16,8 @@ import java.util.stream.Collectors;
  * @param start the commit that the worktree's copy began at
  */
 record RepositoryPair(String prefix, Path worktree, Path checkout, String start, Map<String, String> env) {
-    private static final String REFLOG_DEPTH = "--max-count=1000";
+    private static final Pattern MOVE_TO_EXISTING_COMMIT =
+            Pattern.compile("\\S+ ((checkout|reset|clone):.*|[^:]*\\((start|finish)\\):.*|[^:]*: [Ff]ast-forward)");
 
     Git inWorktree() {
         return Git.in(worktree, env);
@@ -42,38 +45,49 @@ record RepositoryPair(String prefix, Path worktree, Path checkout, String start,
         return prefix.isEmpty() || pathFromTop.startsWith(prefix + "/");
     }
 
-    /**
-     * The commit on which the worktree's own work lies: the newest that it shares with the checkout, or else its start.
-     *
-     * @param merged the paths, from the top, that merges have brought so far
-     */
-    String base(String head, Set<String> merged) throws IOException {
+    /** The newest commit that the worktree shares with the checkout, or else its start. */
+    String sharedCommit(String head) throws IOException {
         String ours = inCheckout().commit("HEAD");
         String common = ours == null
                 ? ""
                 : inWorktree().attempt("merge-base", ours, head).text().strip();
-        String base = !common.isEmpty() && (isAncestor(start, common) || !isAncestor(start, head)) ? common : start;
-        return base.equals(head) || ours == null ? base : afterDroppedCommits(base, head, merged);
+        return !common.isEmpty() && (isAncestor(start, common) || !isAncestor(start, head)) ? common : start;
     }
 
-    /** A worktree that was rebased keeps the user's commits even after the user resets or amends them. They are not its work. */
-    private String afterDroppedCommits(String base, String head, Set<String> merged) throws IOException {
-        Set<String> usersOwn = inCheckout()
-                .attempt("log", "--walk-reflogs", "--no-show-signature", REFLOG_DEPTH, "--format=%H %gs", "HEAD", "--")
-                .text()
-                .lines()
-                .filter(line -> line.startsWith(" commit", line.indexOf(' ')))
-                .map(line -> line.substring(0, line.indexOf(' ')))
-                .collect(Collectors.toSet());
+    /**
+     * The commit on which the worktree's own work lies. A worktree that was rebased keeps the user's commits even after the user
+     * resets or amends them, so this is the newest that the checkout has ever been at and that holds no commit made in the worktree.
+     */
+    String base(String shared, String head) throws IOException {
+        if (shared.equals(head)) {
+            return shared;
+        }
+        Set<String> visited = reflog(inCheckout()).map(RepositoryPair::commitOf).collect(Collectors.toSet());
         Git git = inWorktree();
-        String newest = git.line("rev-list", "--topo-order", "--ancestry-path", base + ".." + head)
+        Set<String> made = reflog(git)
+                .filter(entry -> !MOVE_TO_EXISTING_COMMIT.matcher(entry).matches())
+                .map(RepositoryPair::commitOf)
+                .collect(Collectors.toSet());
+        for (String commit : git.line("rev-list", "--topo-order", "--ancestry-path", shared + ".." + head)
                 .lines()
-                .filter(usersOwn::contains)
-                .findFirst()
-                .orElse(null);
-        boolean holdsWork = newest != null
-                && changedPaths(base, newest).stream().map(this::fromTop).anyMatch(merged::contains);
-        return newest == null || holdsWork ? base : newest;
+                .filter(each -> visited.contains(each) && !made.contains(each))
+                .toList()) {
+            if (git.line("rev-list", shared + ".." + commit).lines().noneMatch(made::contains)) {
+                return commit;
+            }
+        }
+        return shared;
+    }
+
+    /** Each entry is a commit, a space and the reason. */
+    private static Stream<String> reflog(Git git) throws IOException {
+        return git.attempt("log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", "HEAD", "--")
+                .text()
+                .lines();
+    }
+
+    private static String commitOf(String entry) {
+        return entry.split(" ", 2)[0];
     }
 
     boolean isAncestor(String older, String newer) throws IOException {

@@ -1,5 +1,7 @@
 package dev.reins.changes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -9,6 +11,12 @@ import java.util.List;
 
 /** Fills a worktree's submodules from those of the checkout, whose objects they borrow. Nothing is fetched from a remote. */
 final class Submodules {
+    /** In a clone: the commit at which it was checked out. */
+    private static final String START = "refs/reins/start";
+
+    /** In a clone: what it got from the user's repository, as arguments of {@code git rev-list}. */
+    static final List<String> USERS_REFS = List.of("--remotes", "--glob=refs/reins");
+
     private Submodules() {}
 
     /** The submodules of the worktree's index that the checkout has checked out. */
@@ -37,10 +45,15 @@ final class Submodules {
             String to = submodule.worktree().toString();
             try {
                 repository.inWorktree().run("clone", "--quiet", "--shared", "--no-checkout", "--", from, to);
-                submodule
-                        .inWorktree()
-                        .run("checkout", "--quiet", "--no-recurse-submodules", "--detach", submodule.start());
-                copyIdentity(submodule);
+                Git clone = submodule.inWorktree();
+                clone.run("checkout", "--quiet", "--no-recurse-submodules", "--detach", startOf(submodule, repository));
+                clone.run("update-ref", START, "HEAD");
+                String format = "--format=create refs/reins/%(refname:lstrip=1) %(objectname)";
+                clone.feed(
+                        RawPaths.raw(clone.run("for-each-ref", format, "refs/heads", "refs/tags")),
+                        "update-ref",
+                        "--stdin");
+                copySettings(submodule);
                 lacking.addAll(fill(submodule));
             } catch (InterruptedIOException e) {
                 throw e;
@@ -53,9 +66,27 @@ final class Submodules {
         return lacking;
     }
 
-    /** A clone has none of the original's own settings, and commits in it should have the same author. */
-    private static void copyIdentity(RepositoryPair submodule) throws IOException {
-        for (String key : List.of("user.name", "user.email")) {
+    /** The commit that the user has checked out, unless the worktree's commit records another than the user's does. */
+    private static String startOf(RepositoryPair submodule, RepositoryPair parent) throws IOException {
+        String entry = "HEAD:" + RawPaths.text(parent.within(submodule.prefix()));
+        String recorded = parent.inCheckout()
+                .attempt("rev-parse", "--verify", "--quiet", entry)
+                .text()
+                .strip();
+        String current = submodule.inCheckout().commit("HEAD");
+        return current != null && recorded.equals(submodule.start()) ? current : submodule.start();
+    }
+
+    /** The submodule with the commit at which it was filled as its start, which need not be the recorded one. */
+    static RepositoryPair asFilled(RepositoryPair submodule) throws IOException {
+        String start = requireNonNullElse(submodule.inWorktree().commit(START), submodule.start());
+        return new RepositoryPair(
+                submodule.prefix(), submodule.worktree(), submodule.checkout(), start, submodule.env());
+    }
+
+    /** A clone has none of the original's own settings, and should commit as the same author, and fetch from and push to the same place. */
+    private static void copySettings(RepositoryPair submodule) throws IOException {
+        for (String key : List.of("user.name", "user.email", "remote.origin.url")) {
             String value = submodule
                     .inCheckout()
                     .attempt("config", "--get", key)

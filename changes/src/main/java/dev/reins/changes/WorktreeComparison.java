@@ -42,7 +42,7 @@ final class WorktreeComparison implements AutoCloseable {
         readMergeRef();
         Set<String> merged = new TreeSet<>(state.merges.keySet());
         merged.addAll(mergedByRef.keySet());
-        this.deltas = WorktreeDelta.of(worktree.repository(), merged, scratch);
+        this.deltas = WorktreeDelta.of(worktree.repository(), scratch);
         this.checkout = new FileRestorer(worktree.origin(), scratch.store);
         for (WorktreeDelta delta : deltas) {
             ignored.addFrom(delta.repository());
@@ -66,7 +66,7 @@ final class WorktreeComparison implements AutoCloseable {
         Git git = project.inWorktree();
         String commit = git.commit(worktree.mergeRef());
         if (commit != null) {
-            String base = project.base(commit + "^", Set.of());
+            String base = project.base(project.sharedCommit(commit + "^"), commit + "^");
             WorktreeIndex.moves(git.fields("diff-tree", "-r", "-z", "--raw", "--ignore-submodules", base, commit, "--"))
                     .forEach(move -> mergedByRef.put(move.path(), move));
         }
@@ -77,6 +77,16 @@ final class WorktreeComparison implements AutoCloseable {
         Map<String, VersionMove> changes = new TreeMap<>();
         delta.moves().forEach(move -> changes.put(move.path(), move));
         addReverted(delta, merged, changes);
+        Map<String, FileContent> ownWork = new HashMap<>();
+        for (String path : delta.dropped()) {
+            VersionMove change = changes.get(path);
+            if (change != null && !state.mergesOf(path).isEmpty()) {
+                WorktreeState.PastMerge last = state.mergesOf(path).getLast();
+                FileContent own = withoutDroppedCommits(delta, change, last.theirs());
+                ownWork.put(path, own);
+                changes.put(path, new VersionMove(path, last.base(), own.version()));
+            }
+        }
         List<String> present = new ArrayList<>();
         for (String path : changes.keySet()) {
             if (checkout.current(path).isFile()) {
@@ -95,7 +105,7 @@ final class WorktreeComparison implements AutoCloseable {
         for (VersionMove change : changes.values()) {
             FileTasks.checkInterrupt();
             String path = change.path();
-            FileContent theirs = theirs(change);
+            FileContent theirs = ownWork.containsKey(path) ? ownWork.get(path) : theirs(change);
             if (delta.uncommitted().contains(path) && theirs.version().blob().equals(state.prepared.get(path))) {
                 continue;
             }
@@ -116,6 +126,20 @@ final class WorktreeComparison implements AutoCloseable {
                     && ourId.equals(change.to().blob()));
             files.put(path, file);
         }
+    }
+
+    /**
+     * The user may have committed merged work, and dropped that commit after the worktree was rebased onto it. The worktree's own
+     * work on such a file is what was merged, with the changes since the rebase.
+     */
+    private FileContent withoutDroppedCommits(WorktreeDelta delta, VersionMove change, FileContent merged)
+            throws IOException {
+        FileContent theirs = theirs(change);
+        FileContent base = delta.load(change.path(), change.from(), scratch);
+        return MergeScratch.areText(merged, base, theirs)
+                ? scratch.merge(merged, base, theirs, Worktree.Resolution.THEIRS)
+                        .withMode(theirs.version().mode())
+                : theirs;
     }
 
     /** Adds the files that were merged earlier and are now as in the base, since the worktree may have taken its change back. */
@@ -265,7 +289,7 @@ final class WorktreeComparison implements AutoCloseable {
             // A submodule's clone goes with the worktree, and all its refs with it.
             List<String> tips = delta.repository().prefix().isEmpty()
                     ? List.of("refs/heads/" + worktree.branch())
-                    : List.of("--branches", "refs/stash");
+                    : List.of("--branches", "--tags", "refs/stash");
             commits.addAll(delta.unmergedCommits(tips, mergedHeads, tracked));
         }
         return new Worktree.Unmerged(

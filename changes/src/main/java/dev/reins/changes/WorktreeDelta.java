@@ -22,6 +22,7 @@ import java.util.TreeMap;
  *
  * @param moves with git's modes, and the ids of the repository's blobs
  * @param uncommitted the paths that differ from {@code head}
+ * @param dropped the paths changed by commits of the base that the checkout has since dropped
  * @param leftBehind work that no move can carry
  */
 record WorktreeDelta(
@@ -30,17 +31,21 @@ record WorktreeDelta(
         String head,
         List<VersionMove> moves,
         Set<String> uncommitted,
+        Set<String> dropped,
         Set<String> leftBehind) {
 
-    /** That of the repository, then those of its submodules. {@code merged} is as for {@link RepositoryPair#base}. */
-    static List<WorktreeDelta> of(RepositoryPair repository, Set<String> merged, MergeScratch scratch)
-            throws IOException {
+    /** That of the repository, then those of its submodules. */
+    static List<WorktreeDelta> of(RepositoryPair repository, MergeScratch scratch) throws IOException {
         Git git = repository.inWorktree();
         String head = requireNonNullElse(git.commit("HEAD"), repository.start());
-        String base = repository.base(head, merged);
+        String shared = repository.sharedCommit(head);
+        String base = repository.base(shared, head);
         WorktreeIndex index = new WorktreeIndex(git, repository.worktree(), scratch.newFile(), base);
-        WorktreeDelta delta =
-                new WorktreeDelta(repository, base, head, new ArrayList<>(), new HashSet<>(), new HashSet<>());
+        WorktreeDelta delta = new WorktreeDelta(
+                repository, base, head, new ArrayList<>(), new HashSet<>(), new HashSet<>(), new HashSet<>());
+        if (!base.equals(shared)) {
+            repository.changedPaths(shared, base).forEach(path -> delta.dropped.add(repository.fromTop(path)));
+        }
         index.changesSince(head).forEach(move -> delta.uncommitted.add(repository.fromTop(move.path())));
         index.nestedRepositories.forEach(path -> delta.leftBehind.add(repository.fromTop(path)));
         for (String staged : git.fields("diff-index", "-z", "--name-only", "--cached", "--diff-filter=d", head, "--")) {
@@ -63,14 +68,14 @@ record WorktreeDelta(
         for (Map.Entry<String, String> entry : recorded.entrySet()) {
             RepositoryPair submodule = repository.submodule(entry.getKey(), entry.getValue());
             String wanted = requireNonNull(index.submodules.get(entry.getKey()));
-            all.addAll(delta.ofSubmodule(submodule, wanted, merged, scratch));
+            all.addAll(delta.ofSubmodule(submodule, wanted, scratch));
         }
         return all;
     }
 
     /** {@code wanted} is the commit that the worktree's index names. Work in a submodule that one side lacks is left behind. */
-    private List<WorktreeDelta> ofSubmodule(
-            RepositoryPair submodule, String wanted, Set<String> merged, MergeScratch scratch) throws IOException {
+    private List<WorktreeDelta> ofSubmodule(RepositoryPair submodule, String wanted, MergeScratch scratch)
+            throws IOException {
         Path folder = submodule.worktree();
         boolean moved = !wanted.equals(submodule.start());
         boolean cloned = Files.exists(folder.resolve(".git"));
@@ -86,9 +91,11 @@ record WorktreeDelta(
                     || git.run("status", "--porcelain", "--ignored", "--untracked-files=normal").length > 0
                     || git.run("rev-list", "--all", "--not", "--remotes", "--tags").length > 0;
         } else {
-            deltas = of(submodule, merged, scratch);
+            RepositoryPair filled = Submodules.asFilled(submodule);
+            deltas = of(filled, scratch);
             stranded = moved
-                    && deltas.getFirst().moves.isEmpty()
+                    && deltas.stream().allMatch(delta -> delta.moves.isEmpty())
+                    && !wanted.equals(filled.start())
                     && !wanted.equals(submodule.inCheckout().commit("HEAD"));
         }
         if (stranded) {
@@ -142,8 +149,7 @@ record WorktreeDelta(
         command.add(requireNonNullElse(repository.inCheckout().commit("HEAD"), base));
         command.addAll(known);
         if (!repository.prefix().isEmpty()) {
-            // The submodule's clone has the user's branches as its remote's.
-            command.addAll(List.of("--remotes", "--tags"));
+            command.addAll(Submodules.USERS_REFS);
         }
         command.add("--");
         String label = repository.prefix().isEmpty() ? "" : " (in " + RawPaths.text(repository.prefix()) + ")";

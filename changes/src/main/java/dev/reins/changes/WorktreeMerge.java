@@ -37,6 +37,10 @@ final class WorktreeMerge {
     }
 
     Worktree.BroughtBack run(ShutdownGuard guard, @Nullable MergeRecord record) throws IOException {
+        for (WorktreeDelta delta : comparison.deltas) {
+            CommitMerge.requireNothingUnderWay(
+                    delta.repository().inWorktree(), delta.repository().worktree());
+        }
         for (FileMerge file : comparison.files.values()) {
             if (options.ignored() || !comparison.ignored.files.contains(file.path)) {
                 files.add(file);

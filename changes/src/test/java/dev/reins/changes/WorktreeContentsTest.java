@@ -49,7 +49,7 @@ class WorktreeContentsTest {
     @Test
     void copiesOnlyWhatIsBothListedAndIgnored() {
         project.sh("""
-                printf '\\357\\273\\277.env*\\r\\n!.env.prod\\r\\n# note\\r\\nlocal/certs/\\r\\nnode_modules\\r\\nuntracked\\r\\na\\r\\n' >.worktreeinclude
+                printf '\\357\\273\\277.env*\\r\\n!.env.prod\\r\\n# note\\rlocal/certs/\\r\\nnode_modules\\r\\nuntracked\\r\\na\\r\\n' >.worktreeinclude
                 mkdir -p local/certs web node_modules/.bin node_modules/tool; echo mine >a
                 touch .env .env.prod web/.env local/certs/key local/other untracked x.log node_modules/tool/cli; chmod 600 .env
                 ln -s ~/.gitconfig .env.link; ln -s ../tool/cli node_modules/.bin/tool; ln -s ../../out node_modules/out
@@ -137,6 +137,75 @@ class WorktreeContentsTest {
                 .isEqualTo(" M lib.c\n?? new.c\nfix\n");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"echo 4 >>lib.c; git commit -qam newer", "echo 0 >lib.c; git commit -qa --amend -m other"})
+    void aSubmoduleStartsAtTheUsersCommitWhichIsNoWork(String move) {
+        addSubmodule();
+        project.sh("cd lib; " + move);
+        Worktree worktree = ready();
+        assertThat(worktree.path().resolve("lib/lib.c")).hasSameTextualContentAs(project.work.resolve("lib/lib.c"));
+        assertThat(worktree.unmerged().isEmpty()).isTrue();
+
+        project.sh(worktree.path(), "echo 2 >a; git commit -qam all");
+        project.sh("git submodule -q update");
+
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).files())
+                .containsExactly("a");
+        worktree.drop(false);
+    }
+
+    @Test
+    void commitsInANestedSubmoduleAreMergedWithTheirFiles() {
+        addSubmodule();
+        project.sh("""
+                (cd lib; git -c protocol.file.allow=always submodule -q add ../library deep; git commit -qm deep)
+                git commit -qam deep
+                """);
+        Worktree worktree = ready();
+        project.sh(
+                worktree.path(), "cd lib/deep; echo 4 >>lib.c; for up in 1 2 3; do git commit -qam fix; cd ..; done");
+
+        assertThat(worktree.bringBack(Worktree.MergeOptions.PLAIN, null).files())
+                .containsExactly("lib/deep/lib.c");
+        worktree.drop(false);
+    }
+
+    @Test
+    void aSubmoduleHasTheUsersRemoteAndFromAnotherBaseTheCommitRecordedThere() {
+        addSubmodule();
+        String base = project.sh("git rev-parse HEAD").strip();
+        project.sh("(cd lib; echo 4 >>lib.c; git commit -qam newer); git commit -qam 'Move lib'");
+        Worktree worktree = Worktree.create(
+                project.work, base, project.root.resolve("data/tree"), "reins/one", project.env, planned -> {});
+
+        assertThat(worktree.fillSubmodules()).isEmpty();
+
+        String remote = "git -C lib remote get-url origin";
+        assertThat(project.sh(worktree.path(), remote)).isEqualTo(project.sh(remote));
+        assertThat(worktree.path().resolve("lib/lib.c")).hasContent("1\n2\n3");
+        project.sh(worktree.path(), "git -C lib fetch -q");
+        assertThat(worktree.unmerged().isEmpty()).isTrue();
+    }
+
+    @Test
+    void theUsersTagsInASubmoduleAreNoWork() {
+        addSubmodule();
+        project.sh("cd lib; git tag -am old v0 $(git commit-tree -m old HEAD^{tree})");
+
+        assertThat(ready().unmerged().isEmpty()).isTrue();
+    }
+
+    @Test
+    void aRepositoryInAnIgnoredFolderIsNamedWhenNotCopiedAndSavedWhenMade() {
+        project.sh("echo local >.worktreeinclude; git init -q local/mine");
+        Worktree worktree = create();
+        assertThat(worktree.copyIncluded()).containsExactly("local/mine/");
+        worktree.markReady();
+        project.sh(worktree.path(), "git init -q local/fresh; echo work >local/fresh/x");
+
+        assertThat(worktree.saveIgnored(project.root.resolve("saved"))).contains("local/fresh/x");
+    }
+
     @Test
     void keptCommitsMoveTheSubmoduleToo() {
         addSubmodule();
@@ -152,8 +221,12 @@ class WorktreeContentsTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"git checkout -qb side; git commit -qam side; git checkout -q --detach HEAD~", "git stash -q"})
-    void aSubmodulesOwnBranchesAndStashBlockTheDrop(String hide) {
+            strings = {
+                "git checkout -qb side; git commit -qam side; git checkout -q --detach HEAD~",
+                "git commit -qam side; git tag v2; git checkout -q HEAD~",
+                "git stash -q"
+            })
+    void aSubmodulesOwnBranchesTagsAndStashBlockTheDrop(String hide) {
         addSubmodule();
         Worktree worktree = ready();
         project.sh(worktree.path().resolve("lib"), "echo 4 >>lib.c; " + hide);

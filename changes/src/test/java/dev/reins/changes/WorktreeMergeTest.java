@@ -158,6 +158,57 @@ class WorktreeMergeTest {
         assertThat(project.work.resolve("b")).hasContent("old");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "git clone -q . ../other; (cd ../other; echo debug >b; git commit -qam x); git pull -q ../other main",
+                "git checkout -qb side; echo debug >b; git commit -qam x; git checkout -q main; git cherry-pick -x side"
+            })
+    void commitsThatTheUserPulledOrPickedAndThenResetDoNotComeBack(String take) {
+        agent("echo one >c; git add .; git commit -qm one");
+        user(take);
+        agent("git rebase -q main");
+        user("git reset -q --hard HEAD~");
+
+        assertThat(merge().files()).containsExactly("c");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"HEAD~, true, 5", "HEAD~2, true, 5", "HEAD~, line 5 five, five", "HEAD~2, line 5 five, five"})
+    void aResetAfterARebaseLeavesTheWorktreeJustItsOwnWork(String commit, String further, String fifth) {
+        agent("line 1 one; echo new >c; git add .; git commit -qm one");
+        merge();
+        user("git add .; git commit -qm take; line 9 debug; echo debug >b; git commit -qam mine");
+        agent("git rebase -q main; " + further);
+        user("git reset -q --hard " + commit);
+
+        assertThat(merge().conflicts()).isEmpty();
+
+        assertThat(a()).isEqualTo("one 2 3 4 " + fifth + " 6 7 8 9");
+        assertThat(project.sh("cat b c")).isEqualTo("old\nnew\n");
+        assertThat(worktree.unmerged().isEmpty()).isTrue();
+    }
+
+    @Test
+    void theWorktreesCommitsStayItsWorkWhenTheUserResetsAMergeOfThem() {
+        agent("line 1 one; git commit -qam one");
+        user("git merge -q --no-ff --no-edit reins/one");
+        agent("git rebase -q main");
+        user("git reset -q --hard HEAD~");
+
+        assertThat(merge().files()).containsExactly("a");
+    }
+
+    @Test
+    void aWorktreeWhoseRebaseHasStoppedIsNotMerged() {
+        agent("line 1 one; git commit -qam one");
+        user("line 1 mine; git commit -qam mine");
+        agent("git rebase -q main >/dev/null 2>&1 || true");
+
+        assertThatThrownBy(this::merge).hasMessageContaining("under way in " + worktree.path());
+        assertThat(a()).startsWith("mine 2");
+    }
+
     @Test
     void aRebaseKeepsWhatAnUncommittedMergeBrought() {
         agent("line 1 one; git commit -qam one");
@@ -241,6 +292,43 @@ class WorktreeMergeTest {
         assertThat(merge().conflicts()).isEmpty();
 
         assertThat(a()).isEqualTo("1 2 3 4 " + combined.replace("\\n", " ") + " 6 7 8 nine");
+        assertThat(worktree.unmerged().isEmpty()).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "a\\nb | A\\nb | a | A | A2\\nb",
+                "a\\nb | a\\nB | a | a | a\\nB2",
+                "f(a, b) | g(a, b) | f(a) | g(a) | g(a, c)",
+                "a < b | a < c | a <= b | a <= c | a < d",
+                "a\\nb | a\\nB | a\\n  b | a\\n  B | a\\nC",
+                "x | user | agent | user_agent | user_own"
+            })
+    void aRemovalASignOrAnIndentIsCombinedOnceItIsThere(
+            String base, String mine, String theirs, String combined, String lacking) {
+        String write = "printf '%s\\n' >c";
+        user(write.formatted(base) + "; git add .; git commit -qm base; " + write.formatted(mine));
+        agent("git rebase -q main; " + write.formatted(theirs));
+        assertThat(merge().conflicts()).containsExactly("c");
+        user(write.formatted(lacking));
+        assertThat(merge().conflicts()).containsExactly("c");
+
+        user(write.formatted(combined));
+
+        assertThat(merge().conflicts()).isEmpty();
+        assertThat(project.work.resolve("c")).hasContent(combined.replace("\\n", "\n"));
+        assertThat(worktree.unmerged().isEmpty()).isTrue();
+    }
+
+    @Test
+    void whateverTakesThePlaceOfMarkersSettlesTheConflict() {
+        conflictOnLineFive();
+        merge(Worktree.Resolution.MARKERS);
+
+        user("seq 9 >a; line 5 'attempts = 5'; line 9 nine");
+
         assertThat(worktree.unmerged().isEmpty()).isTrue();
     }
 

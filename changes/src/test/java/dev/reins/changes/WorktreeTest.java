@@ -59,7 +59,7 @@ class WorktreeTest {
     }
 
     @Test
-    void fillsTheSubmodulesThatTheUserHasAtTheRecordedCommit() {
+    void fillsTheSubmodulesThatTheUserHasAtTheUsersCommit() {
         project.commit("""
                 touch .gitmodules
                 for sub in lib/inner lib lost unused; do
@@ -72,7 +72,7 @@ class WorktreeTest {
         Worktree worktree = create();
 
         assertThat(worktree.fillSubmodules()).containsExactly("lost");
-        assertThat(worktree.path().resolve("lib/a")).hasContent("lib");
+        assertThat(worktree.path().resolve("lib/a")).hasContent("later");
         assertThat(worktree.path().resolve("lib/inner/a")).hasContent("lib/inner");
         assertThat(worktree.path().resolve("unused")).isEmptyDirectory();
     }
