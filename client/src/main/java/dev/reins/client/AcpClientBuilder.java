@@ -42,6 +42,7 @@ public final class AcpClientBuilder {
     private @Nullable Boolean reads;
     private @Nullable Boolean writes;
     private @Nullable Boolean terminals;
+    Map<String, String> terminalEnv = Map.of();
     Duration reconnectFor = Duration.ofMinutes(1);
     Duration startTimeout = Duration.ofMinutes(10);
     Clock clock = Clock.systemUTC();
@@ -85,6 +86,12 @@ public final class AcpClientBuilder {
     /** Whether to run commands for the agent, as is the default for all but a {@link RemoteAgent}. Most agents run their own. */
     public AcpClientBuilder serveTerminals(boolean terminals) {
         this.terminals = terminals;
+        return this;
+    }
+
+    /** Variables for each command that is run for the agent, beside those it inherits. Those that the agent names itself win. */
+    public AcpClientBuilder terminalEnv(Map<String, String> variables) {
+        terminalEnv = Map.copyOf(variables);
         return this;
     }
 

@@ -19,6 +19,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.SynchronousQueue;
@@ -41,6 +42,7 @@ final class ClientCore {
     final Object lock = new Object();
     final Transport transport;
     final ServedMethods served;
+    final Map<String, String> terminalEnv;
     final Clock clock;
     final Recorders recorders;
     final Subscribers subscribers;
@@ -74,6 +76,7 @@ final class ClientCore {
     ClientCore(AcpClientBuilder builder, AcpClient client) {
         transport = requireNonNull(builder.transport);
         served = builder.served();
+        terminalEnv = builder.terminalEnv;
         clock = builder.clock;
         recorders = new Recorders(List.copyOf(builder.recorders));
         extensions = new ExtensionHost(builder.extensions);

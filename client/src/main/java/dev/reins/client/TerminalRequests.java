@@ -49,7 +49,9 @@ final class TerminalRequests {
         String folder = requireNonNullElse(core.locked(() -> session.timeline.cwdOf(asker)), ".");
         Path cwd = session.workspace().require(params.get("cwd").string(folder));
         Long limit = params.get("outputByteLimit").integer();
-        var spec = new HostTerminal.Spec(command, args, ValueReaders.variables(params.get("env")), cwd, limit);
+        Map<String, String> env = new HashMap<>(core.terminalEnv);
+        env.putAll(ValueReaders.variables(params.get("env")));
+        var spec = new HostTerminal.Spec(command, args, env, cwd, limit);
         List<String> argv = Stream.concat(Stream.of(command), args.stream()).toList();
         var operation = new Grants.HostOperation(ToolKind.EXECUTE, null, argv, cwd);
         core.permissions.authorize(

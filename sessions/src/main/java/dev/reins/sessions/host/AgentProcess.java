@@ -58,16 +58,13 @@ public final class AgentProcess {
         this.signIn = new InteractiveSignIn(transport, workbench, terminal);
         Switches switches = spec.switches();
         boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
-        Transport way = distant ? new RemoteCommand(signIn.transport) : signIn.transport;
-        if (!variables.isEmpty() && !(transport instanceof RemoteAgent)) {
-            way = new TerminalVariables(way, variables);
-        }
         AcpClientBuilder builder = AcpClient.builder()
-                .agent(wrap.apply(way))
+                .agent(wrap.apply(distant ? new RemoteCommand(signIn.transport) : signIn.transport))
                 .protocol(spec.protocol())
                 .permissions(sideAgents.policy(spec.approve()))
                 .serveFiles(switches.readFiles(), switches.writeFiles())
                 .serveTerminals(switches.terminals())
+                .terminalEnv(transport instanceof RemoteAgent ? Map.of() : variables)
                 .clock(workbench.clock());
         this.client = setUp.apply(builder).build();
     }

@@ -1,4 +1,4 @@
-package dev.reins.sessions.host;
+package dev.reins.guarantees;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,7 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TerminalVariablesTest {
+class TerminalEnvTest {
     @Test
     void aTerminalGetsTheVariablesThatTheAgentDoesNotNameItself(@TempDir Path folder) {
         Transport agent = ScriptedAgent.playing(peer -> {
@@ -24,10 +24,13 @@ class TerminalVariablesTest {
             peer.end();
             peer.linger();
         });
-        Transport way = new TerminalVariables(agent, Map.of("REINS_PORT", "20010", "REINS_ORIGIN", "/work"));
+        Map<String, String> variables = Map.of("REINS_PORT", "20010", "REINS_ORIGIN", "/work");
 
-        try (AcpClient client =
-                AcpClient.builder().agent(way).permissions(Policy.all()).connect()) {
+        try (AcpClient client = AcpClient.builder()
+                .agent(agent)
+                .terminalEnv(variables)
+                .permissions(Policy.all())
+                .connect()) {
             client.newSession(folder).prompt("Go").await();
         }
 
