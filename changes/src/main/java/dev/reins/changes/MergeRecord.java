@@ -14,7 +14,8 @@ import java.util.Set;
 public record MergeRecord(Path store, LedgerOptions options) {
 
     /** Comes before the first write, so that a merge that is killed can be taken back too. The caller ends the marker. */
-    TurnMarker begin(SnapshotStore contents, Path checkout, List<VersionMove> moves) throws IOException {
+    TurnMarker begin(SnapshotStore contents, Path checkout, List<VersionMove> moves, boolean commits)
+            throws IOException {
         SnapshotStore kept = new SnapshotStore(store, options.env());
         if (!VersionMove.files(moves).isEmpty()) {
             kept.create();
@@ -27,7 +28,9 @@ public record MergeRecord(Path store, LedgerOptions options) {
                     .filter(move -> !move.from().equals(move.to()))
                     .map(move -> new TurnMove(move, Author.AGENT, true, false))
                     .toList();
-            steps.end(1, new TurnOutcome(all, List.of(), Set.of(), false, false, false));
+            List<UncoveredPath> uncovered =
+                    commits ? List.of(new UncoveredPath("HEAD", UncoveredPath.Reason.COMMITS)) : List.of();
+            steps.end(1, new TurnOutcome(all, uncovered, Set.of(), false, false, false));
         }
         return TurnRestorer.announce(options.sharedFolder(kept), checkout, moves);
     }

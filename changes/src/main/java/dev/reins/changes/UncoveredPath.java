@@ -11,7 +11,8 @@ public record UncoveredPath(String path, Reason reason) {
         MOVED_IN("moved here from a place that is not covered"),
         OVER_BUDGET("over the budget for untracked files"),
         HOME_FOLDER("untracked, in your home folder"),
-        NAMED_LATE("written before a tool named it");
+        NAMED_LATE("written before a tool named it"),
+        COMMITS("the merge's commits stay on your branch");
 
         private final String description;
 

@@ -181,7 +181,8 @@ final class WorktreeMerge {
                 throw new IOException(RawPaths.texts(overwritten).getFirst() + " is in the way");
             }
             List<VersionMove> plan = restore.backUp();
-            TurnMarker marker = record == null ? null : record.begin(scratch.store, worktree.origin(), plan);
+            TurnMarker marker =
+                    record == null ? null : record.begin(scratch.store, worktree.origin(), plan, !commits.isEmpty());
             try {
                 restore.apply();
                 CommitMerge.applyAll(commits);

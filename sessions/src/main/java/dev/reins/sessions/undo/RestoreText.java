@@ -84,8 +84,9 @@ public final class RestoreText {
                                 : file.author().description()) + ")")
                 .toList();
         if (!left.isEmpty()) {
+            boolean byName = restored.left().stream().anyMatch(file -> !reverted.contains(file.path()));
             caveats.add("Left as it is: " + ChangeText.some(left, ChangeText.NAMED_IN_A_WARNING)
-                    + ". To revert such a file, give its path.");
+                    + (byName ? ". To revert such a file, give its path." : "."));
         }
         if (restored.shared() && !restored.inferred().isEmpty()) {
             caveats.add("Another session was working in this folder at the same time, and may have written "
