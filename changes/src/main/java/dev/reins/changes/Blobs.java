@@ -29,15 +29,20 @@ final class Blobs implements AutoCloseable {
 
     private final SnapshotStore store;
     private final byte[] buffer = new byte[64 * 1024];
-    private final MessageDigest digest;
     private @Nullable Subprocess writer;
     private @Nullable Path incoming;
     private @Nullable Subprocess reader;
 
     Blobs(SnapshotStore store) {
         this.store = store;
+    }
+
+    /** Begins the id of a blob. Finding the algorithm takes milliseconds, which a snapshot with nothing to read is spared. */
+    private MessageDigest newDigest(long size) {
         try {
-            digest = MessageDigest.getInstance("SHA-1");
+            MessageDigest digest = MessageDigest.getInstance("SHA-1");
+            digest.update(RawPaths.bytes("blob " + size + "\0"));
+            return digest;
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }
@@ -83,8 +88,7 @@ final class Blobs implements AutoCloseable {
         try (InputStream in = target == null
                 ? Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)
                 : new ByteArrayInputStream(target)) {
-            digest.reset();
-            digest.update(RawPaths.bytes("blob " + size + "\0"));
+            MessageDigest digest = newDigest(size);
             if (framed) {
                 out.write(RawPaths.bytes("blob\ndata " + size + "\n"));
             }
@@ -153,8 +157,7 @@ final class Blobs implements AutoCloseable {
             }
             size = size * 10 + digit - '0';
         }
-        digest.reset();
-        digest.update(RawPaths.bytes("blob " + size + "\0"));
+        MessageDigest digest = newDigest(size);
         for (long left = size; left > 0; left -= buffer.length) {
             int length = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
             digest.update(buffer, 0, length);

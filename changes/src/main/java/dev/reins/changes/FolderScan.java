@@ -35,7 +35,15 @@ final class FolderScan {
     record FoundEntry(SnapshotNode node, @Nullable SnapshotNode old, SnapshotNode parent) {}
 
     /** A repository in the folder. The files that it tracks count as untracked unless the one around it tracks it. */
-    private record Repository(GitListing listing, boolean tracked) {}
+    private static final class Repository {
+        final GitListing listing;
+        final boolean tracked;
+
+        Repository(GitListing listing, boolean tracked) {
+            this.listing = listing;
+            this.tracked = tracked;
+        }
+    }
 
     /** The files whose content is still to be read, unless the budget leaves them out. */
     final List<FoundEntry> unread = new ArrayList<>();

@@ -176,7 +176,7 @@ final class RunningTurn {
                     doubted.add(name);
                 }
             });
-        } else {
+        } else if (!evidence.sightedNames().isEmpty() || !watch.missed().isEmpty()) {
             try (LooseBlobs loose = loose()) {
                 Attribution attribution = new Attribution(evidence, overlapping, loose, lastSeenAlive);
                 for (PathHistory path : histories(attribution, loose, uncovered).reversed()) {
