@@ -27,6 +27,12 @@ def command(client: str, agent: list[str], workspace: Path) -> list[str]:
     raise SystemExit(f"unknown client {client}: choose reins, acpx, ts-sdk or floor")
 
 
+def without_snapshots(scratch: Path) -> None:
+    """Turns them off for the Reins that has this scratch folder."""
+    (scratch / "home").mkdir(exist_ok=True)
+    (scratch / "home/config.json").write_text('{"snapshots": "off"}')
+
+
 def environment(client: str, scratch: Path) -> dict[str, str]:
     """Keeps the client's saved data inside `scratch`."""
     return {**os.environ, "REINS_HOME" if client == "reins" else "HOME": str(scratch / "home")}

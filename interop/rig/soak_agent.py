@@ -31,7 +31,6 @@ class Named(Agent):
 
 
 def make_workspace(folder: Path, repository: bool) -> None:
-    """In a repository, each turn has its snapshots."""
     folder.mkdir()
     if repository:
         subprocess.run(["git", "init", "-q", folder], check=True)

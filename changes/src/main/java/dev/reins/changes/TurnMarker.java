@@ -42,7 +42,9 @@ final class TurnMarker {
     static List<TurnEvidence> overlapping(Path shared, TurnEvidence own) {
         List<TurnEvidence> others = new ArrayList<>();
         markers(shared.resolve("turns")).forEach((file, other) -> {
-            boolean same = other.began() == own.began() && other.process().equals(own.process());
+            boolean same = other.began() == own.began()
+                    && other.process().get("pid").integer(0)
+                            == own.process().get("pid").integer(0);
             if (other.ended() == 0 && !isRunning(other)) {
                 other.end(file.toFile().lastModified() * 1_000_000);
             }

@@ -2,7 +2,6 @@ package dev.reins.changes;
 
 import dev.reins.changes.UncoveredPath.Reason;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -49,7 +48,7 @@ final class UntrackedBudget {
     /** Marks the offered files that do not fit as not covered. */
     void decide() {
         long left = Math.max(total - spent, total / RESERVE);
-        candidates.sort(Comparator.comparingLong(file -> file.stat.size()));
+        candidates.sort((one, other) -> Long.compare(one.stat.size(), other.stat.size()));
         for (SnapshotNode file : candidates) {
             left -= cost(file);
             if (left < 0) {
