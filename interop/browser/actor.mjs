@@ -15,6 +15,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * @property {boolean} [quiet]
  * @property {[string, string]} [askRaw] The same with the parameters' members as text. The reply's line goes to `reply.json`.
  * @property {[string, string]} [write] A path in the workspace, and its text.
+ * @property {boolean} [byCommand] Whether that write is reported as a command, and not as an edit.
  * @property {string} [until] Waits for a file in the workspace.
  * @property {number} [entries] So many messages and tool calls.
  * @property {{text: string, perSecond: number, seconds: number}} [stream] Each chunk is the text, with its number for `#`.
@@ -52,6 +53,8 @@ async function play({ sessionId, prompt }) {
     if (step.write) {
       mkdirSync(dirname(join(session.cwd, step.write[0])), { recursive: true });
       writeFileSync(join(session.cwd, step.write[0]), step.write[1]);
+      const tool = step.byCommand ? { kind: 'execute' } : { kind: 'edit', locations: [{ path: join(session.cwd, step.write[0]) }] };
+      tell({ sessionUpdate: 'tool_call', toolCallId: randomUUID(), title: 'Write', status: 'completed', ...tool });
     }
     if (step.ask) {
       const id = randomUUID();

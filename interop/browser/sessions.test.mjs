@@ -179,6 +179,22 @@ sessionTest('actor', 'changes are reviewed, reverted by file and undone, and the
   await page.locator('.frames pre', { hasText: '"protocolVersion": 1' }).waitFor();
 }, (folder) => repository(folder, { 'a.txt': 'old\n' }));
 
+sessionTest('actor', "undo lists what a command changed before it reverts it, and the user's own file stands apart", async ({ page, folder }) => {
+  await send(page, 'edit', [{ write: ['a.txt', 'new\n'], byCommand: true }, { say: 'Waiting.' }, { until: 'mine.txt' }]);
+  await page.getByText('Waiting.', { exact: true }).waitFor();
+  writeFileSync(join(folder, 'mine.txt'), 'mine\n');
+  await button(page, 'Review').click();
+  await page.locator('.panel .head', { hasText: 'mine.txt' }).getByText("not known to be the agent's").waitFor();
+
+  await button(page, 'Undo turn').click();
+  await page.getByRole('dialog').getByText('? a.txt').waitFor();
+  await audit(page);
+  assert.equal(readFileSync(join(folder, 'a.txt'), 'utf8'), 'new\n');
+  await page.getByRole('dialog').getByRole('button', { name: 'Revert' }).click();
+  await button(page, 'Redo turn').waitFor();
+  assert.deepEqual(['a.txt', 'mine.txt'].map((name) => readFileSync(join(folder, name), 'utf8')), ['old\n', 'mine\n']);
+}, (folder) => repository(folder, { 'a.txt': 'old\n' }));
+
 browserTest('work in a worktree comes back when it is merged', async ({ open, home }) => {
   const page = await open((await actorHub()).link);
   const folder = repository(home.workspace, { 'a.txt': 'old\n' });

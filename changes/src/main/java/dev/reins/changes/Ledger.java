@@ -5,19 +5,15 @@ import dev.reins.changes.StepLog.EndedTurn;
 import dev.reins.client.system.PrivateFiles;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One session's record of what its turns did to a workspace, with undo and redo.
@@ -27,33 +23,22 @@ import org.jspecify.annotations.Nullable;
  * thread ends its snapshot. Every failure is a {@link ChangesException}. Paths are as in {@link FileChange}.
  */
 public final class Ledger implements AutoCloseable {
-    private static final String REMOVED = "the earlier snapshots were removed";
-
     private final SnapshotStore store;
     private final Path workspace;
-    private final LedgerOptions options;
     private final StepLog steps;
     private final ChangeReader reader;
+    private final TurnRecorder recorder;
     private final TurnRestorer restorer;
     private final ReentrantLock writing = new ReentrantLock();
     /** Hears of a {@link #prepare} that a turn is waiting for. */
     private volatile SnapshotProgress waiting = SnapshotProgress.NONE;
 
-    private volatile @Nullable RunningTurn running;
-
-    // Guarded by the lock.
-    private @Nullable Snapshots snapshots;
-    /** When the latest snapshot was begun; 0 if there is none. */
-    private long takenAt;
-
-    private Map<Path, String> heads = Map.of();
-
     private Ledger(Path store, Path workspace, LedgerOptions options) {
         this.store = new SnapshotStore(store.toAbsolutePath(), options.env());
         this.workspace = PrivateFiles.realPath(workspace);
-        this.options = options;
         steps = new StepLog(store, options.clock());
         reader = new ChangeReader(this.store, steps, this.workspace);
+        recorder = new TurnRecorder(this.store, steps, this.workspace, options);
         restorer = new TurnRestorer(reader, this.store, steps, options.sharedFolder(this.store));
     }
 
@@ -118,35 +103,17 @@ public final class Ledger implements AutoCloseable {
     /** Takes the slow first snapshot ahead of time. */
     public void prepare(SnapshotProgress progress) {
         write("take a snapshot of " + workspace, () -> {
-            if (takenAt == 0) {
-                take((done, total) -> {
-                    progress.files(done, total);
-                    waiting.files(done, total);
-                });
-            }
+            recorder.prepare((done, total) -> {
+                progress.files(done, total);
+                waiting.files(done, total);
+            });
             return true;
         });
     }
 
-    private Snapshots take(SnapshotProgress progress) throws IOException {
-        if (!Files.isDirectory(workspace)) {
-            throw new NoSuchFileException(workspace.toString());
-        }
-        if (snapshots == null) {
-            store.create();
-            store.tidy();
-            PrivateFiles.createFolders(store.scratch());
-            snapshots = new Snapshots(store, workspace, CoveredFolder.of(workspace, options), options);
-        }
-        long began = FileStat.now();
-        snapshots.take(progress);
-        takenAt = began;
-        return snapshots;
-    }
-
     /** The untracked files and folders that the latest snapshot had no room for. It waits for one that is being taken. */
     public List<UncoveredPath> leftOut() {
-        return write("read the snapshot", () -> snapshots == null || takenAt == 0 ? List.of() : snapshots.leftOut());
+        return write("read the snapshot", recorder::leftOut);
     }
 
     /**
@@ -165,9 +132,7 @@ public final class Ledger implements AutoCloseable {
         waiting = progress;
         try {
             write("take a snapshot of " + workspace, () -> {
-                refuseDuringTurn();
-                Snapshots taken = take(progress);
-                heads = options.purpose() == LedgerOptions.Purpose.UNDO ? taken.heads() : Map.of();
+                recorder.expect(progress);
                 return true;
             });
         } finally {
@@ -178,26 +143,9 @@ public final class Ledger implements AutoCloseable {
     /** The second half of {@link #beginTurn}: the turn starts from the snapshot that was just taken. */
     public void beginExpectedTurn(int turn) {
         write("begin turn " + turn, () -> {
-            refuseDuringTurn();
-            Snapshots taken = snapshots;
-            if (turn < 1 || steps.turn(turn) != null || taken == null) {
-                throw new IOException(taken == null ? REMOVED : "turn " + turn + " is not a new turn");
-            }
-            RunningTurn begun = RunningTurn.begin(store, taken, takenAt, heads, options);
-            try {
-                steps.begin(StepCodec.begin(turn, workspace, prefix(), taken.covered(), options));
-            } catch (IOException e) {
-                begun.stop();
-                throw e;
-            }
-            running = begun;
+            recorder.begin(turn);
             return true;
         });
-    }
-
-    private String prefix() {
-        Path top = CoveredFolder.repositoryTop(workspace);
-        return top == null ? "" : RawPaths.raw(top.relativize(workspace));
     }
 
     /**
@@ -205,7 +153,7 @@ public final class Ledger implements AutoCloseable {
      * between turns.
      */
     public void toolRan(String id, List<ToolSpan> spans) {
-        RunningTurn turn = running;
+        RunningTurn turn = recorder.running();
         if (turn != null) {
             turn.evidence.toolRan(id, spans);
         }
@@ -216,7 +164,7 @@ public final class Ledger implements AutoCloseable {
      * from others to the same file. It starts no process, and waits for no snapshot.
      */
     public void lookAt(Collection<Path> files) {
-        RunningTurn turn = running;
+        RunningTurn turn = recorder.running();
         if (turn != null) {
             files.forEach(file -> ToolWindows.places(file).forEach(turn.watch::look));
         }
@@ -224,9 +172,9 @@ public final class Ledger implements AutoCloseable {
 
     /** As {@link #lookAt} for all that is covered, before and after a command. It takes a snapshot. */
     public void lookAtAll() {
-        RunningTurn turn = running;
+        RunningTurn turn = recorder.running();
         locked("take a snapshot of " + workspace, () -> {
-            if (turn != null && turn.equals(running) && store.exists()) {
+            if (turn != null && turn.equals(recorder.running()) && store.exists()) {
                 turn.scan();
             }
             return true;
@@ -235,44 +183,12 @@ public final class Ledger implements AutoCloseable {
 
     /** Takes the snapshot after the running turn. If that fails, the turn is closed as interrupted on the next write. */
     public Changes endTurn() {
-        return changes(write("take a snapshot of " + workspace, () -> {
-            BegunTurn open = steps.open();
-            RunningTurn turn = running;
-            try {
-                if (open == null || turn == null) {
-                    throw new IOException(turn == null ? "no turn is running" : REMOVED);
-                }
-                steps.end(open.number(), turn.finish(Long.MAX_VALUE));
-            } finally {
-                stopTurn();
-            }
-            RunningTurn.clear(store);
-            return open.number();
-        }));
+        return changes(write("take a snapshot of " + workspace, recorder::end));
     }
 
     /** Closes a turn or an undo that a crash left open. Every call that writes does this first. */
     public void recover() {
         write("close an interrupted turn", () -> true);
-    }
-
-    private void recover(BegunTurn open) throws IOException {
-        boolean stayed = Files.isDirectory(open.workspace()) || !Files.isDirectory(workspace);
-        Path place = stayed ? open.workspace() : workspace;
-        LedgerOptions then = options.withPurpose(open.purpose());
-        List<CoveredFolder> folders =
-                open.folders().isEmpty() ? List.of(CoveredFolder.of(place, false, then)) : open.folders();
-        forgetSnapshots();
-        TurnOutcome outcome = stayed
-                ? RunningTurn.recover(store, new Snapshots(store, place, folders, then), then)
-                : TurnOutcome.unknown();
-        steps.end(open.number(), outcome);
-        store.tidy();
-    }
-
-    private void forgetSnapshots() {
-        snapshots = null;
-        takenAt = 0;
     }
 
     /** Whether any turn has ended. */
@@ -349,7 +265,7 @@ public final class Ledger implements AutoCloseable {
     public RestoreResult restore(RestoreRequest request) {
         String task = (request.isUndo() ? "undo" : "redo") + (request.turn() == null ? "" : " turn " + request.turn());
         return write(task, () -> {
-            refuseDuringTurn();
+            recorder.refuseDuringTurn();
             UndoPlanner planner = new UndoPlanner(steps, reader);
             UndoPlanner.Selection chosen = planner.select(request);
             if (chosen != null) {
@@ -378,13 +294,10 @@ public final class Ledger implements AutoCloseable {
     /** Lets go of the latest snapshot. A turn that is still open counts as interrupted. */
     @Override
     public void close() {
-        stopTurn();
+        recorder.stop();
         if (writing.tryLock()) {
             try {
-                if (snapshots != null && steps.open() == null) {
-                    forgetSnapshots();
-                    store.tidy();
-                }
+                recorder.release();
             } catch (IOException e) {
                 // The store is tidied when it is next written.
             } finally {
@@ -393,31 +306,12 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
-    private void stopTurn() {
-        RunningTurn turn = running;
-        running = null;
-        if (turn != null) {
-            turn.stop();
-        }
-    }
-
-    private void refuseDuringTurn() throws IOException {
-        if (running != null) {
-            throw new IOException("a turn is running");
-        }
-    }
-
     /** Does work after closing whatever a crash has left open. */
     private <T> T write(String task, PrivateFiles.FileWork<T> work) {
         return locked(task, () -> {
-            BegunTurn open = steps.refresh().open();
-            if (!store.exists()) {
-                forgetSnapshots();
-            }
+            steps.refresh();
             restorer.recordInterrupted();
-            if (open != null && running == null) {
-                recover(open);
-            }
+            recorder.recover();
             return work.run();
         });
     }

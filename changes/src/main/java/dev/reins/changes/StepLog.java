@@ -43,7 +43,14 @@ final class StepLog {
             String prefix,
             List<CoveredFolder> folders,
             LedgerOptions.Purpose purpose,
-            boolean shared) {}
+            boolean shared) {
+        /** The same, with an earlier turn's objects if they are equal, since a session keeps all its turns in memory. */
+        BegunTurn sharingPlacesOf(@Nullable BegunTurn earlier) {
+            return earlier != null && earlier.workspace.equals(workspace) && earlier.folders.equals(folders)
+                    ? new BegunTurn(number, began, earlier.workspace, prefix, earlier.folders, purpose, shared)
+                    : this;
+        }
+    }
 
     /** A turn that has ended. */
     record EndedTurn(BegunTurn start, Instant ended, TurnOutcome outcome) {
@@ -136,7 +143,7 @@ final class StepLog {
             restored(pending);
         }
         switch (step) {
-            case "begin" -> open = lastBegun = StepCodec.begun(line);
+            case "begin" -> open = lastBegun = StepCodec.begun(line).sharingPlacesOf(lastBegun);
             case "end" -> ended(line);
             case "plan" -> pending = plan(line.get("undo").isTrue(), line);
             case "undo", "redo" -> restored(plan(step.equals("undo"), line));

@@ -2,7 +2,6 @@ package dev.reins.sessions.undo;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.ToolSpan;
 import dev.reins.client.ToolObserver;
@@ -41,21 +40,15 @@ import org.jspecify.annotations.Nullable;
 final class ToolTracker implements ToolObserver {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
-    private static final Duration WATCH_INTERVAL = Duration.ofMillis(400);
-    /** Watching takes at most one part in this many of the time. */
-    private static final int WATCH_SHARE = 20;
-
     private final Ledger ledger;
     private final Path workspace;
     private final Path userHome;
     private final SerialExecutor events = new SerialExecutor(Threads.named("reins-tools"));
-    private final SerialExecutor scans = new SerialExecutor(Threads.named("reins-scan"));
-    private final AtomicBoolean scanWanted = new AtomicBoolean();
+    private final InterimScans scans;
     private final AtomicLong extraIds = new AtomicLong();
     /** Changes when a turn begins or ends. */
     private final AtomicLong turn = new AtomicLong();
 
-    private volatile long scanNanos;
     /** Closed from a prompt's snapshot until the ledger has begun its turn, which is a moment after the agent has. */
     private volatile CountDownLatch turnBegun = new CountDownLatch(0);
 
@@ -67,6 +60,7 @@ final class ToolTracker implements ToolObserver {
 
     ToolTracker(Ledger ledger, Path workspace, Path userHome) {
         this.ledger = ledger;
+        this.scans = new InterimScans(ledger);
         this.workspace = workspace;
         this.userHome = userHome;
     }
@@ -99,9 +93,8 @@ final class ToolTracker implements ToolObserver {
      * over it. A question needs none of that, since the grant waits for a look.
      */
     private void watchBetweenTools(long number) {
-        Duration pause = Duration.ofNanos(Math.max(WATCH_INTERVAL.toNanos(), WATCH_SHARE * scanNanos));
         Threads.after(
-                pause,
+                scans.pause(),
                 () -> handle(_ -> {
                     if (turn.get() == number) {
                         boolean held = waits.values().stream().anyMatch(wait -> wait.to() == null);
@@ -109,7 +102,7 @@ final class ToolTracker implements ToolObserver {
                                 && unfinished.stream()
                                         .map(runs::get)
                                         .noneMatch(run -> run != null && run.isCommandRunning())) {
-                            scanSoon();
+                            scans.soon();
                         }
                         watchBetweenTools(number);
                     }
@@ -119,15 +112,15 @@ final class ToolTracker implements ToolObserver {
     /** Returns when the ledger has heard of all that has happened. */
     void turnEnded() {
         turn.incrementAndGet();
-        scanWanted.set(false);
+        scans.cancel();
         handleAndWait(_ -> forget());
-        scanWanted.set(false);
+        scans.cancel();
     }
 
     /** Returns once no look at the files is under way. */
     void close() {
         turn.incrementAndGet();
-        scanWanted.set(false);
+        scans.cancel();
         long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
         events.awaitIdle(deadline);
         scans.awaitIdle(deadline);
@@ -155,7 +148,7 @@ final class ToolTracker implements ToolObserver {
             }
             tell(call.id());
             if ((isNew || ends) && run.writesAnywhere()) {
-                scanSoon();
+                scans.soon();
             }
         });
     }
@@ -212,7 +205,7 @@ final class ToolTracker implements ToolObserver {
                 ledger.lookAt(run.files());
                 tell(id);
                 if (file == null) {
-                    scanSoon();
+                    scans.soon();
                 }
             }
         });
@@ -242,8 +235,7 @@ final class ToolTracker implements ToolObserver {
                     || run.writesAnywhere());
         });
         if (anywhere.get()) {
-            scanWanted.set(false);
-            scan();
+            scans.now();
         }
         handle(now -> {
             run(id, now).grant(now);
@@ -300,26 +292,6 @@ final class ToolTracker implements ToolObserver {
             }
         }
         return paths;
-    }
-
-    private void scanSoon() {
-        if (scanWanted.compareAndSet(false, true)) {
-            scans.execute(() -> {
-                if (scanWanted.getAndSet(false)) {
-                    scan();
-                }
-            });
-        }
-    }
-
-    private void scan() {
-        try {
-            long start = System.nanoTime();
-            ledger.lookAtAll();
-            scanNanos = System.nanoTime() - start;
-        } catch (ChangesException ignored) {
-            // The turn's last snapshot sees the same changes, and warns if it fails too.
-        }
     }
 
     private void handle(Consumer<Instant> event) {
