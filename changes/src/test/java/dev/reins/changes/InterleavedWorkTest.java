@@ -25,7 +25,7 @@ class InterleavedWorkTest {
         Path scratch = Files.createTempDirectory("reins-test-");
         try {
             Story story = new Story(new TestProject(scratch), new Random(seed));
-            for (int step = 0; step < Integer.getInteger("reins.storySteps", 20); step++) {
+            for (int step = 0; step < 20; step++) {
                 story.step();
             }
         } finally {
