@@ -61,6 +61,9 @@ sessionTest('demo', 'Delete is the same in the sidebar and the header, warns of 
   await answered(page, 'wombat');
   await send(page, 'slow');
   await row.getByText('Working').waitFor();
+  // The title reaches the sidebar and the header a little after the prompt.
+  await row.getByText('/echo wombat').waitFor();
+  await page.getByRole('heading', { name: '/echo wombat' }).waitFor();
   const inHeader = await ask(button(page, 'Session actions'));
   assert.match(inHeader, /turn is still running/);
   await audit(page);
