@@ -3,6 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.PermissionRequest.Place;
+import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.host.ToolPath;
@@ -103,7 +104,7 @@ final class PermissionFacts {
     /** Whether it applies a patch, as a tool or by a command. */
     boolean patches() {
         return request.command() == null
-                ? ToolInput.holdsPatch(input())
+                ? ToolPaths.holdsPatch(input())
                 : lines().stream().anyMatch(line -> !line.patchedFiles().isEmpty());
     }
 

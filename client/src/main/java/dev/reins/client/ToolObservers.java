@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.dialect.ToolInput;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.Entry;
@@ -25,7 +26,7 @@ final class ToolObservers {
 
     void heard(Event event) {
         if (event instanceof Event.EntryChanged changed && changed.entry() instanceof Entry.ToolCall call) {
-            tell(observer -> observer.toolChanged(call, ToolInput.paths(call), ToolInput.commands(call)));
+            tell(observer -> observer.toolChanged(call, ToolPaths.of(call), ToolInput.commands(call)));
         } else if (event instanceof Event.FromSubagent inner) {
             heard(inner.event());
         } else if (event instanceof Event.QuestionAsked asked) {

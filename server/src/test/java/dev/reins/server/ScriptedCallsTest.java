@@ -87,7 +87,16 @@ class ScriptedCallsTest {
         Files.writeString(fixture.workspace.resolve(".gitignore"), ".env\n");
         Json diff = Json.object(
                 "type", "diff", "path", secret.toString(), "oldText", "KEY=madeup1\n", "newText", "KEY=madeup2\n");
-        Json call = Json.object("toolCallId", "t1", "title", "Edit .env", "kind", "edit", "content", Json.array(diff));
+        Json call = Json.object(
+                        "toolCallId",
+                        "t1",
+                        "title",
+                        ".env: madeup1 => madeup2",
+                        "kind",
+                        "edit",
+                        "content",
+                        Json.array(diff))
+                .with("locations", Json.array(Json.object("path", secret.toString())));
         String session = start(false, agent -> {
             agent.open();
             agent.update("tool_call", call);
@@ -107,6 +116,9 @@ class ScriptedCallsTest {
                 .contains(".env")
                 .doesNotContain("madeup");
         assertThat(guest.call("export", "session", session, "format", "jsonl").toString())
+                .doesNotContain("madeup");
+        assertThat(guest.call("activity", "session", session).toString())
+                .contains(".env")
                 .doesNotContain("madeup");
     }
 

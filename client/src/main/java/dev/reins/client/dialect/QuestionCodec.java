@@ -2,6 +2,7 @@ package dev.reins.client.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Choice;
@@ -45,7 +46,7 @@ public final class QuestionCodec {
                 call != null && !call.title().isEmpty() ? call.title() : requireNonNullElse(command, "Use a tool");
         String title = reader.text(params, "title", fallback);
         String description = reader.text(params, "description");
-        List<String> paths = call == null ? List.of() : ToolInput.paths(call);
+        List<String> paths = call == null ? List.of() : ToolPaths.of(call);
         List<Option> options = reader.list(params, "options", QuestionCodec::option);
         return new Permission(id, sessionId, title, description, kind, call, paths, command, options, params, null);
     }

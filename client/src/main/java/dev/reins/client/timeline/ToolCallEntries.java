@@ -3,6 +3,7 @@ package dev.reins.client.timeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.dialect.Contents;
 import dev.reins.client.dialect.FieldReader;
 import dev.reins.client.dialect.Patch;
@@ -68,7 +69,12 @@ public final class ToolCallEntries {
         var locations = requireNonNullElse(patch.list("locations", ValueReaders::location), old.locations());
         Json output = patch.any("rawOutput", old.output());
         boolean cancellable = patch.cancellable(old.cancellable()) && !status.isFinal();
-        store(new ToolCall(old.id(), title, tool, kind, status, shown, locations, input, output, cancellable));
+        String file = ToolPaths.titleWithoutExcerpt(title);
+        // A long path has three dots in place of its middle.
+        boolean namesItsFile = file.contains("...")
+                || locations.stream().anyMatch(it -> it.path().endsWith(file));
+        String own = kind.equals(ToolKind.EDIT) && namesItsFile ? file : title;
+        store(new ToolCall(old.id(), own, tool, kind, status, shown, locations, input, output, cancellable));
     }
 
     void chunk(Json update) {

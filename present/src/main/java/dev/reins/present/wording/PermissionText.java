@@ -60,7 +60,7 @@ public final class PermissionText {
                 .flatMap(piece -> piece instanceof ToolContent.Diff diff ? diff.changes().stream() : Stream.empty())
                 .map(change -> Pattern.quote(ShortPaths.in(change.path(), workspace)))
                 .anyMatch(path -> ShortPaths.in(title, workspace)
-                        .matches("(Edit|Editing|Write|Writing to) (files?|" + path + ")|" + path + ": .* => .*"));
+                        .matches("(Edit|Editing|Write|Writing to) (files?|" + path + ")|" + path));
     }
 
     /** A tool's input without what only repeats the command, a path or the workspace. */

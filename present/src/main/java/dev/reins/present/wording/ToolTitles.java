@@ -45,10 +45,9 @@ public final class ToolTitles {
         return (end < 0 ? clean : clean.substring(0, end) + " …").replace('\t', ' ');
     }
 
-    /** Whether a title is just the end of a path, or that and an excerpt of the change. */
+    /** Whether a title is just the end of a path. */
     private static boolean isOnly(String path, String title) {
-        String named = title.contains(" => ") && title.contains(": ") ? title.substring(0, title.indexOf(": ")) : title;
-        return !named.isEmpty() && (path.equals(named) || path.endsWith("/" + named));
+        return !title.isEmpty() && (path.equals(title) || path.endsWith("/" + title));
     }
 
     private static String path(Entry.ToolCall call) {

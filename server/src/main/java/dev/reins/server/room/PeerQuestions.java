@@ -26,7 +26,9 @@ final class PeerQuestions {
 
     private final Session session;
     private final Masker masker;
-    private final boolean forGuests;
+    /** Null unless the peers are guests. */
+    private final @Nullable GuestFilter guestFilter;
+
     private final Map<String, PeerQuestion> questions = new LinkedHashMap<>();
 
     /** Those of them that have been announced, and so may be put to a peer. */
@@ -35,8 +37,8 @@ final class PeerQuestions {
     /** The peers that are asked, each with the question behind every id that it has not answered. */
     private final Map<RoomPeer, Map<Json, String>> unanswered = new HashMap<>();
 
-    PeerQuestions(Session session, Masker masker, boolean forGuests) {
-        this.forGuests = forGuests;
+    PeerQuestions(Session session, Masker masker, @Nullable GuestFilter guestFilter) {
+        this.guestFilter = guestFilter;
         this.session = session;
         this.masker = masker;
     }
@@ -79,13 +81,14 @@ final class PeerQuestions {
                 Json reason = Json.object("reason", masker.forApproval(permission.reason()));
                 params = params.with("_meta", params.get("_meta").with("reins", reason));
             }
-        } else if (question instanceof Question.Url && !forGuests) {
+        } else if (question instanceof Question.Url && guestFilter == null) {
             // An address works only with its secret, and a peer that has the hub's token is the one to open it.
             params = masker.json(params).with("url", params.get("url"));
         } else {
             params = masker.json(params);
         }
         EncodedMessage request = EncodedMessage.request(id, method, params);
+        request = guestFilter == null ? request : guestFilter.apply(request);
         questions.put(question.id(), new PeerQuestion(question, id, request));
         return request;
     }
@@ -156,7 +159,8 @@ final class PeerQuestions {
 
     private boolean give(Question question, Answer answer, Json how, RoomPeer peer) {
         String name = peer.join.peerName();
-        String window = (forGuests ? "guest " : "peer ") + (name == null ? peer.id() : name + " (" + peer.id() + ")");
+        String window =
+                (guestFilter != null ? "guest " : "peer ") + (name == null ? peer.id() : name + " (" + peer.id() + ")");
         masker.rememberAnswer(question, answer);
         Amux.record(session, Amux.ANSWER, how.with("question", question.id()));
         try {

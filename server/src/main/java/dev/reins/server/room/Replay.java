@@ -13,6 +13,7 @@ import dev.reins.store.journal.JournalReader;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /** Sends a peer what its room said before it joined, from the journal and as fast as it reads. */
 final class Replay implements PeerConnection.MessageSource {
@@ -25,14 +26,16 @@ final class Replay implements PeerConnection.MessageSource {
 
     private final ReplaySource source;
     private final long end;
+    private final UnaryOperator<EncodedMessage> filter;
     private Instant time = Instant.EPOCH;
     private long count;
     private boolean inThisRoom;
 
     /** {@code end} marks the record at which the peer came in. */
-    Replay(ReplaySource source, long end) {
+    Replay(ReplaySource source, long end, UnaryOperator<EncodedMessage> filter) {
         this.source = source;
         this.end = end;
+        this.filter = filter;
     }
 
     @Override
@@ -40,7 +43,7 @@ final class Replay implements PeerConnection.MessageSource {
         RoomMessages messages = new RoomMessages(source.room(), source.sessionId(), message -> {
             String method = message.json().get("method").string("");
             if (inThisRoom || ENDS_WITH_ITS_ROOM.stream().noneMatch(method::startsWith)) {
-                out.accept(stamped(message.json()));
+                out.accept(stamped(filter.apply(message).json()));
             }
         });
         String problem = "it could not be saved.";

@@ -16,6 +16,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Broadcasts a live session to a room's peers. It can be put around any {@link OpenSession}, at any moment, and never
@@ -41,6 +43,9 @@ final class RoomBroadcaster {
     /** Stands before the messages, which are used only under its lock. */
     private final LiveMasker masker;
 
+    /** What the live messages go through; null unless the peers are guests. */
+    private final @Nullable GuestFilter guestFilter;
+
     private final List<RoomPeer> receivers = new CopyOnWriteArrayList<>();
 
     /** The peers that come in at the record that is being made. */
@@ -54,7 +59,8 @@ final class RoomBroadcaster {
         this.source = new Replay.ReplaySource(room.key, session.id(), open, room.workbench.history(), newMark());
         this.prompts = new PeerPrompts(session.turnNumber(), v2);
         this.controls = new TurnControls(room, controller, prompts, v2);
-        this.questions = new PeerQuestions(session, room.workbench.masker(), forGuests);
+        this.guestFilter = forGuests ? new GuestFilter(session, room.workbench) : null;
+        this.questions = new PeerQuestions(session, room.workbench.masker(), guestFilter);
         this.messages = new RoomMessages(room.key, session.id(), new BroadcastTap());
         this.masker = new LiveMasker(room.workbench.masker(), messages::record);
     }
@@ -62,6 +68,9 @@ final class RoomBroadcaster {
     /** Begins, with peers that already know of each other. */
     void open(List<RoomPeer> first) {
         session.tap(new BroadcastTap());
+        if (guestFilter != null) {
+            guestFilter.beginAt(session.state());
+        }
         session.questions().forEach(question -> messages.asked(question.id()));
         session.addHook(controls);
         List<Json> who = first.stream().map(RoomPeer::identity).toList();
@@ -119,6 +128,10 @@ final class RoomBroadcaster {
         return least == Long.MAX_VALUE ? 0 : least;
     }
 
+    private UnaryOperator<EncodedMessage> replayFilter() {
+        return guestFilter == null ? UnaryOperator.identity() : new GuestFilter(session, room.workbench);
+    }
+
     private static long newMark() {
         return ThreadLocalRandom.current().nextLong(1L << 53);
     }
@@ -153,7 +166,7 @@ final class RoomBroadcaster {
             if (mark != null) {
                 for (RoomPeer peer : entering) {
                     if (peer.join.replay() || mark == source.opening()) {
-                        peer.connection.send(new Replay(source, mark));
+                        peer.connection.send(new Replay(source, mark, replayFilter()));
                     }
                     receivers.add(peer);
                 }
@@ -172,8 +185,9 @@ final class RoomBroadcaster {
 
         @Override
         public void send(EncodedMessage message) {
+            EncodedMessage shown = guestFilter == null ? message : guestFilter.apply(message);
             for (RoomPeer peer : receivers) {
-                peer.connection.send(message);
+                peer.connection.send(shown);
             }
         }
 

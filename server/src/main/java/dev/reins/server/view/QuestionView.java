@@ -60,7 +60,7 @@ public final class QuestionView {
                 List<Rule> rules = owner ? approvals.suggestRules(request) : List.of();
                 Entry.ToolCall call = owner || request.toolCall() == null
                         ? request.toolCall()
-                        : new IgnoredContent(live.status().cwd(), workbench).withhold(request, request.toolCall());
+                        : new IgnoredContent(live.status().cwd(), workbench).withhold(request.toolCall());
                 RequestedAction action = action(request, call, live.status().cwd(), owner, masker);
                 List<RuleOffer> offers = rules.stream()
                         .map(it -> new RuleOffer(it.toString(), shown(it.toString()), RuleText.reach(it)))

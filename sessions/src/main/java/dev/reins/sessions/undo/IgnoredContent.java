@@ -2,10 +2,10 @@ package dev.reins.sessions.undo;
 
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.IgnoredPaths;
+import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
-import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
@@ -25,8 +25,10 @@ import java.util.stream.Stream;
  * title and its status, and loses its input, its output and its diff. One thread may use it at a time.
  */
 public final class IgnoredContent {
-    private static final List<ToolContent> WITHHELD =
-            List.of(new ToolContent.Output(new Content.Text("The content is not shown, since it may be secret.")));
+    /** What stands in place of the content. */
+    public static final String NOTE = "The content is not shown, since it may be secret.";
+
+    private static final List<ToolContent> WITHHELD = List.of(new ToolContent.Output(new Content.Text(NOTE)));
 
     private final Path workspace;
     private final Map<String, String> env;
@@ -70,12 +72,15 @@ public final class IgnoredContent {
     }
 
     public Entry withhold(Entry entry) {
-        return entry instanceof Entry.ToolCall call && namesIgnored(paths(call).toList()) ? emptied(call) : entry;
+        return entry instanceof Entry.ToolCall call ? withhold(call) : entry;
     }
 
-    /** The call that a question is about, as {@link #withhold(Entry)} leaves it. */
-    public Entry.ToolCall withhold(Question.Permission request, Entry.ToolCall call) {
-        return request.command() == null && namesIgnored(request.paths()) ? emptied(call) : call;
+    public Entry.ToolCall withhold(Entry.ToolCall call) {
+        return withholds(call) ? emptied(call) : call;
+    }
+
+    public boolean withholds(Entry.ToolCall call) {
+        return namesIgnored(paths(call).toList());
     }
 
     private static Entry.ToolCall emptied(Entry.ToolCall call) {
@@ -97,7 +102,8 @@ public final class IgnoredContent {
                 call.cancellable());
     }
 
-    private boolean namesIgnored(List<String> paths) {
+    /** Takes paths as a tool spells them. */
+    public boolean namesIgnored(List<String> paths) {
         learn(paths.stream());
         return paths.stream().anyMatch(path -> known.getOrDefault(path, false));
     }
@@ -113,12 +119,8 @@ public final class IgnoredContent {
 
     /** A command's location is only where it runs. */
     private static Stream<String> paths(Entry entry) {
-        if (!(entry instanceof Entry.ToolCall call) || call.kind().equals(ToolKind.EXECUTE)) {
-            return Stream.empty();
-        }
-        Stream<String> changed = call.content().stream()
-                .flatMap(content -> content instanceof ToolContent.Diff diff ? diff.changes().stream() : Stream.empty())
-                .map(ToolContent.Change::path);
-        return Stream.concat(call.locations().stream().map(Entry.ToolCall.Location::path), changed);
+        return entry instanceof Entry.ToolCall call && !call.kind().equals(ToolKind.EXECUTE)
+                ? ToolPaths.of(call).stream()
+                : Stream.empty();
     }
 }

@@ -187,7 +187,7 @@ class PermissionDialogTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"Edit files", "Edit /workspace/a.txt", "a.txt: old => new"})
+    @ValueSource(strings = {"Edit files", "Edit /workspace/a.txt", "a.txt"})
     void aTitleThatOnlyNamesTheEditLeavesItToTheDiff(String title) {
         var diff = new ToolContent.Diff(
                 List.of(new ToolContent.Change("modify", "/workspace/a.txt", null, "old", "new")), null);

@@ -34,7 +34,7 @@ class ToolLinesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "edit", "w/a.txt", "a.txt: old => new", "Edit /w/a.txt", "Editing files"})
+    @ValueSource(strings = {"", "edit", "w/a.txt", "a.txt", "Edit /w/a.txt", "Editing files"})
     void anEditReadsTheSameWhateverTheAgentCallsIt(String title) {
         assertThat(row(
                         title,
