@@ -41,7 +41,7 @@ final class IgnoredFiles {
     /** Repositories in ignored folders. */
     final SortedSet<String> repositories = new TreeSet<>();
 
-    /** Dependencies, caches and build output, which a tool can make again. They are not looked into. */
+    /** Dependencies, caches and build output, which a tool can make again. Only the agent's own edits there are work. */
     final Set<String> generated = new TreeSet<>();
 
     private final WorktreeState state;
@@ -101,6 +101,7 @@ final class IgnoredFiles {
             return;
         } else if (isGenerated(file)) {
             generated.add(path);
+            addEdited(path);
         } else if (stat.type() != FileVersion.FOLDER) {
             if (stat.hasContent() && state.isChangedSinceReady(stat)) {
                 files.add(path);
@@ -111,6 +112,19 @@ final class IgnoredFiles {
             }
         } else {
             visitEntries(file, path);
+        }
+    }
+
+    private void addEdited(String generatedPath) throws IOException {
+        Set<String> edited = new TreeSet<>(state.edited.subSet(generatedPath + "/", generatedPath + (char) ('/' + 1)));
+        if (state.edited.contains(generatedPath)) {
+            edited.add(generatedPath);
+        }
+        for (String path : edited) {
+            FileStat stat = FileStat.of(RawPaths.resolve(state.worktree, path));
+            if (stat != null && stat.hasContent() && state.isChangedSinceReady(stat)) {
+                files.add(path);
+            }
         }
     }
 

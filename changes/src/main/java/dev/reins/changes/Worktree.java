@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -186,6 +187,17 @@ public record Worktree(
         });
     }
 
+    /** Notes that an agent's tool edits a file, which is then work even among build output. One elsewhere is passed over. */
+    public void noteEdited(Path file) {
+        Path real = PrivateFiles.realPath(file);
+        if (real.startsWith(path) && exists()) {
+            FileTasks.attempt("note the edit of " + file, () -> {
+                WorktreeState.noteEdited(path, RawPaths.raw(path.relativize(real)));
+                return true;
+            });
+        }
+    }
+
     /** Reopens what {@link #toJson} described, without looking at the disk. */
     public static Worktree fromJson(Json stored, Map<String, String> env) {
         Long version = stored.get("version").integer();
@@ -272,6 +284,17 @@ public record Worktree(
                 "merge",
                 (comparison, scratch, guard) ->
                         new WorktreeMerge(this, comparison, scratch, options).run(guard, record));
+    }
+
+    /** The commits that go with the worktree and that its files do not show, such as those of a submodule's stash. */
+    public List<String> sideCommits() {
+        return withScratch("look for commits in " + path, uniqueName(), (scratch, guard) -> {
+            List<String> commits = new ArrayList<>();
+            for (WorktreeDelta delta : WorktreeDelta.of(repository(), scratch)) {
+                commits.addAll(delta.commits(delta.tips(branch), List.of(delta.head())));
+            }
+            return commits;
+        });
     }
 
     /** Copies the ignored files that the session made or changed into a private folder, and gives their paths. */

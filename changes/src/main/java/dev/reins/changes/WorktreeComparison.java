@@ -286,11 +286,7 @@ final class WorktreeComparison implements AutoCloseable {
         mergedHeads.add(worktree.mergeRef());
         List<String> commits = new ArrayList<>();
         for (WorktreeDelta delta : deltas) {
-            // A submodule's clone goes with the worktree, and all its refs with it.
-            List<String> tips = delta.repository().prefix().isEmpty()
-                    ? List.of("refs/heads/" + worktree.branch())
-                    : List.of("--branches", "--tags", "refs/stash");
-            commits.addAll(delta.unmergedCommits(tips, mergedHeads, tracked));
+            commits.addAll(delta.unmergedCommits(delta.tips(worktree.branch()), mergedHeads, tracked));
         }
         return new Worktree.Unmerged(
                 commits, RawPaths.texts(tracked), RawPaths.texts(untracked), RawPaths.texts(ignored.generated));

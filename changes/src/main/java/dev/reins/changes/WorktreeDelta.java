@@ -141,6 +141,13 @@ record WorktreeDelta(
         return commits.isEmpty() && lacking ? commits(tips, List.of()) : commits;
     }
 
+    /** The refs that go with the worktree: its branch, or all those of a submodule's clone. */
+    List<String> tips(String branch) {
+        return repository.prefix().isEmpty()
+                ? List.of("refs/heads/" + branch)
+                : List.of("--branches", "--tags", "refs/stash");
+    }
+
     /** The commits of the head and the tips that neither the base, the checkout nor the known ones have. */
     List<String> commits(List<String> tips, List<String> known) throws IOException {
         List<String> command = new ArrayList<>(List.of("rev-list", "--oneline", "--ignore-missing", head));

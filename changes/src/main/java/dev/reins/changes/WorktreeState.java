@@ -5,13 +5,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
@@ -25,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class WorktreeState {
     private static final int VERSION = 1;
+    private static final String EDITED = "edited.jsonl";
     private static final long PAUSE_NANOS = 1_000_000;
     private static final int MAX_PAUSES = 3000;
 
@@ -53,11 +57,33 @@ final class WorktreeState {
     /** The commits that the worktree and its submodules were at when they were merged. */
     final Set<String> heads = new TreeSet<>();
 
+    /** The files that an agent's tools were to edit. */
+    final SortedSet<String> edited = new TreeSet<>();
+
+    final Path worktree;
+
     private final Path folder;
     private long readyAt;
 
-    private WorktreeState(Path folder) {
-        this.folder = folder;
+    private WorktreeState(Path worktree) throws IOException {
+        this.worktree = worktree;
+        this.folder = folderOf(worktree);
+        Path list = folder.resolve(EDITED);
+        if (Files.exists(list)) {
+            new String(Files.readAllBytes(list), UTF_8)
+                    .lines()
+                    .map(line -> Json.parseOrAbsent(line).get("path").string(""))
+                    .forEach(path -> edited.add(RawPaths.fromText(path)));
+        }
+    }
+
+    /** Any process may add to the list at any time, so it is a file of its own. */
+    static void noteEdited(Path worktree, String path) throws IOException {
+        Path list = PrivateFiles.createFolders(folderOf(worktree)).resolve(EDITED);
+        try (OutputStream out = new FileOutputStream(list.toFile(), true)) {
+            Json line = Json.object("format", "reins-worktree-edit", "version", VERSION, "path", RawPaths.text(path));
+            out.write((line + "\n").getBytes(UTF_8));
+        }
     }
 
     static Path folderOf(Path worktree) {
@@ -65,7 +91,7 @@ final class WorktreeState {
     }
 
     static WorktreeState read(Path worktree) throws IOException {
-        WorktreeState state = new WorktreeState(folderOf(worktree));
+        WorktreeState state = new WorktreeState(worktree);
         Path file = state.folder.resolve("state.json");
         Json stored =
                 Files.exists(file) ? Json.parseOrAbsent(new String(Files.readAllBytes(file), UTF_8)) : Json.ABSENT;
@@ -76,7 +102,7 @@ final class WorktreeState {
             state.take(stored);
             return state;
         } catch (NumberFormatException damaged) {
-            return new WorktreeState(state.folder);
+            return new WorktreeState(worktree);
         }
     }
 

@@ -234,6 +234,20 @@ class WorktreeContentsTest {
         worktree.bringBack(Worktree.MergeOptions.PLAIN, null);
 
         assertThat(worktree.unmerged().commits()).isNotEmpty();
+        assertThat(worktree.sideCommits()).isNotEmpty().allMatch(commit -> commit.endsWith("(in lib)"));
+    }
+
+    @Test
+    void commitsThatTheFilesShowAreNotOnTheSide() {
+        addSubmodule();
+        Worktree worktree = ready();
+        project.sh(
+                worktree.path(),
+                "(cd lib; git checkout -qb own; echo 4 >>lib.c; git commit -qam in); git commit -qam top");
+        assertThat(worktree.sideCommits()).isEmpty();
+
+        project.sh(worktree.path(), "git checkout -q --detach HEAD~");
+        assertThat(worktree.sideCommits()).singleElement().asString().endsWith(" top");
     }
 
     @Test

@@ -119,6 +119,14 @@ class BatchTest {
     }
 
     @Test
+    void commitsThatNoPatchHoldsKeepTheirWorktree() throws Exception {
+        write(task("one", "echo 1 > a.txt; git add a.txt; git commit -qm aside; git checkout -q --detach HEAD~"));
+
+        assertThat(reins.run(ShellAgent.after("batch", "tasks.jsonl")).err()).contains("lacks commits", "aside");
+        assertThat(shell(work, "git log --branches --format=%s")).contains("aside");
+    }
+
+    @Test
     void eachTaskGivesAPatchAndARerunRepeatsOnlyWhatIsUnfinishedChangedOrLost() throws Exception {
         String odd = "../a b\033[2J";
         Json above = task(odd, "echo 1 > in.txt; echo 2 > ../above.txt; git add -A ..; git commit -qm work")

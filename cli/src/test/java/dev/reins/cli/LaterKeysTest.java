@@ -93,13 +93,21 @@ class LaterKeysTest {
                         copy,
                         Files.readString(file)
                                 .replace("@ROOT@", root.toString())
-                                .replace("@START@", start));
+                                .replace("@START@", start)
+                                // It was ready before this test's edits, whatever the clock says.
+                                .replaceFirst("(?<=ready_at_ns\":\")\\d+", "1"));
             }
         }
         Reins reins = new Reins(root);
         Folders folders = new Folders(root.resolve("home"), root.resolve("home/data"), root.resolve("home/cache"));
 
-        assertThat(reins.run("worktree", "merge", "fix").exit()).isZero();
+        ShellAgent.shell(root, """
+                echo node_modules >>work/.git/info/exclude; cd home/data/worktrees/0a1b2c3d
+                mkdir node_modules; echo fixed >node_modules/patched.js
+                """);
+
+        assertThat(reins.run("worktree", "merge", "fix", "--ignored").exit()).isZero();
+        assertThat(work.resolve("node_modules/patched.js")).hasContent("fixed");
         assertThat(work.resolve("kept.txt")).hasContent("second");
         assertThat(reins.run("worktree").out()).contains("0a1b2c3d", "24680");
         assertThat(new WorktreePlaces(folders).projectFolder(folders.worktrees() + "/4e5f6a7b/sub"))

@@ -2,10 +2,12 @@ package dev.reins.cli;
 
 import static dev.reins.cli.ShellAgent.shell;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.reins.client.json.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -126,6 +128,38 @@ class WorktreeCommandTest {
                         .err())
                 .contains(inner);
         assertThat(reins.run("worktree", "merge", inner).exit()).isZero();
+    }
+
+    @Test
+    void aFileThatTheAgentEditedAmongBuildOutputIsWork() throws Exception {
+        shell(
+                work,
+                "echo build >> .gitignore; echo {} > package.json; git add .gitignore package.json; git commit -qm node");
+        String id = inWorktree("ask build/deploy.sh: mkdir build; echo 1 > build/deploy.sh; echo 2 > build/out.js")
+                .at("worktree", "id")
+                .string();
+
+        assertThat(reins.run("worktree", "drop", id).exit()).isOne();
+        reins.run("worktree", "merge", id, "--ignored");
+        assertThat(work.resolve("build").toFile().list()).containsExactly("deploy.sh");
+        assertThat(reins.run("worktree", "drop", id).exit()).isZero();
+    }
+
+    @Test
+    void anUnsavedSessionOfAnotherProcessCountsInTheGuards() throws Exception {
+        Json tree = inWorktree("true").get("worktree");
+        String id = tree.get("id").string();
+        String waiting = "cd '" + folder + "'; touch began; until [ -e done ]; do sleep 0.05; done";
+        Process run = reins.builder(ShellAgent.after(
+                        "run", "--no-save", "--cwd", tree.get("path").string(), waiting))
+                .start();
+        await().atMost(Duration.ofSeconds(30)).until(() -> Files.exists(folder.resolve("began")));
+
+        assertThat(reins.run("worktree", "merge", id).err()).contains("An unsaved session is at work");
+        assertThat(reins.run("worktree", "drop", id, "--yes").err()).contains("An unsaved session is open");
+        Files.createFile(folder.resolve("done"));
+        reins.finish(run);
+        assertThat(reins.run("worktree", "drop", id).exit()).isZero();
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.reins.automation.TaskRun;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.automation.report.TimeText;
 import dev.reins.changes.ChangesException;
+import dev.reins.changes.Worktree;
 import dev.reins.client.Recorder;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
@@ -160,20 +161,27 @@ final class JobRunner {
         TaskResult driven = run.await();
         keepWorktree = driven.toJson().at("changes", "uncovered").items().stream()
                 .anyMatch(file -> !NO_LOSS.contains(file.get("reason").string("")));
-        return driven.patch() == null ? driven : withIgnoredFiles(driven, artifacts.resolve("ignored"));
+        return driven.patch() == null ? driven : saveWhatNoPatchHolds(driven, artifacts.resolve("ignored"));
     }
 
-    /** No patch holds the agent's ignored files, so they are copied before the worktree goes. If that fails, it stays. */
-    private TaskResult withIgnoredFiles(TaskResult driven, Path folder) {
+    /** The agent's ignored files are copied before the worktree goes. It stays if that fails, or it has commits on the side. */
+    private TaskResult saveWhatNoPatchHolds(TaskResult driven, Path folder) {
+        Worktree tree = requireNonNull(worktree).tree();
         try {
-            List<String> files = requireNonNull(worktree).tree().saveIgnored(folder);
+            List<String> commits = tree.sideCommits();
+            if (!commits.isEmpty()) {
+                keepWorktree = true;
+                workbench.warn("A task's patch lacks commits that are only in " + tree.path() + ": "
+                        + String.join("; ", commits));
+            }
+            List<String> files = tree.saveIgnored(folder);
             Json saved = Json.object("path", folder.toString(), "files", files);
             return files.isEmpty()
                     ? driven
                     : TaskResult.fromJson(driven.toJson().with("ignored", saved));
         } catch (ChangesException e) {
             workbench.warn(e.getMessage() + ".");
-            keepWorktree = requireNonNull(worktree).tree().exists();
+            keepWorktree = tree.exists();
             return driven;
         }
     }

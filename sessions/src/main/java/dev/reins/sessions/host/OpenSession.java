@@ -7,6 +7,9 @@ import dev.reins.sessions.hooks.CommandHooks;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.undo.Ledgers;
+import dev.reins.sessions.worktrees.EditedFiles;
+import dev.reins.sessions.worktrees.UnsavedSessionLocks;
+import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.Journal;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.PermissionRecord;
@@ -34,6 +37,7 @@ public final class OpenSession {
     private volatile @Nullable Checkpoints checkpoints;
     private volatile String whyNoCheckpoints = "";
     private volatile @Nullable CommandHooks hooks;
+    private volatile @Nullable UnsavedSessionLocks worktreeLocks;
 
     OpenSession(
             Session session,
@@ -105,10 +109,13 @@ public final class OpenSession {
         return taken;
     }
 
-    /** Adds what runs around its turns: the snapshots, the helper and the hook commands. */
+    /** Adds what runs around its turns: the snapshots, its worktree's records, the helper and the hook commands. */
     void equip(SessionPlan plan, AgentProcess process, Face face, boolean snapshots, Workbench workbench) {
         if (snapshots) {
             takeSnapshots(plan, face, workbench);
+        }
+        if (plan.hasLocalWorkspace()) {
+            followWorktree(workbench);
         }
         if (workbench.hasReloaded()) {
             process.sideAgents.renewRules(session, plan.cwd());
@@ -126,6 +133,20 @@ public final class OpenSession {
         Checkpoints taken = checkpoints;
         if (taken != null && face.hasPerson()) {
             taken.prepare();
+        }
+    }
+
+    private void followWorktree(Workbench workbench) {
+        Path workspace = session.setup().cwd();
+        Worktrees.SavedWorktree around = new Worktrees(workbench).around(workspace);
+        if (around == null) {
+            return;
+        }
+        session.observeTools(new EditedFiles(around.tree(), workspace));
+        if (journal == null) {
+            UnsavedSessionLocks locks = new UnsavedSessionLocks(around.tree());
+            worktreeLocks = locks;
+            session.tap(locks);
         }
     }
 
@@ -161,6 +182,10 @@ public final class OpenSession {
         Checkpoints taken = checkpoints;
         if (taken != null) {
             taken.close();
+        }
+        UnsavedSessionLocks locks = worktreeLocks;
+        if (locks != null) {
+            locks.close();
         }
         closeJournal();
     }

@@ -10,7 +10,7 @@ import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** The checks before a worktree is merged or dropped, or a session in it deleted. Every saved session there counts, such as a fork. */
+/** The checks before a worktree is merged or dropped, or a session in it deleted. Every session there counts, such as a fork. */
 public record WorktreeGuards(Workbench workbench) {
     /** What to tell the user who deletes a session, of the worktree that stays; null if it is in none. */
     public @Nullable String deletionNote(SavedSession session) {
@@ -29,8 +29,12 @@ public record WorktreeGuards(Workbench workbench) {
         }
     }
 
-    /** Fails while a saved session has a turn in it, whose files may be half written. */
+    /** Fails while a session has a turn in it, whose files may be half written. This process's unsaved ones are not seen. */
     public void requireIdle(Worktrees.SavedWorktree known) {
+        if (UnsavedSessionLocks.isHeldElsewhere(known.tree(), UnsavedSessionLocks.IN_TURN)) {
+            throw new AcpException(
+                    "An unsaved session is at work in that worktree. Wait for its turn to end, or stop it.");
+        }
         History history = workbench.history();
         for (SavedSession session : Worktrees.sessions(known, history.list())) {
             RestoredSession open = history.isOpen(session.id()) ? history.readQuietly(session.id()) : null;
@@ -42,8 +46,11 @@ public record WorktreeGuards(Workbench workbench) {
         }
     }
 
-    /** Fails while a saved session, other than the one given, is open in it, or another worktree merges into it. */
+    /** Fails while a session, other than the one given, is open in it, or another worktree merges into it. */
     public void requireDroppable(Worktrees.SavedWorktree known, @Nullable String except) {
+        if (UnsavedSessionLocks.isHeldElsewhere(known.tree(), UnsavedSessionLocks.OPEN)) {
+            throw new AcpException("An unsaved session is open in that worktree. Close it first.");
+        }
         for (SavedSession session :
                 Worktrees.sessions(known, workbench.history().list())) {
             if (!session.id().equals(except) && workbench.history().unlessOpen(session, () -> true) == null) {
