@@ -56,9 +56,20 @@ final class Tmux implements AutoCloseable {
                 .untilAsserted(() -> assertThat(String.join("\n", lines())).contains(text));
     }
 
+    /** Waits for the program, which still saves its session after the hang-up. */
     @Override
     public void close() {
+        long pane = Long.parseLong(run("display-message", "-p", "#{pane_pid}").strip());
+        List<ProcessHandle> processes = new ArrayList<>();
+        ProcessHandle.of(pane).ifPresent(process -> {
+            processes.add(process);
+            process.descendants().forEach(processes::add);
+        });
         run("kill-server");
+        // One that has ended and that nobody has reaped counts as alive, but has no command.
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> processes.stream()
+                        .allMatch(process -> process.info().command().isEmpty()));
     }
 
     private String run(String... arguments) {
