@@ -3,8 +3,8 @@ package dev.reins.changes;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.changes.HeadMoves.CheckedOut;
-import dev.reins.changes.ToolWindows.Step;
-import dev.reins.changes.ToolWindows.Window;
+import dev.reins.changes.ToolWriteTimes.Step;
+import dev.reins.changes.ToolWriteTimes.Window;
 import dev.reins.changes.TurnEvidence.Sighting;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,8 +27,8 @@ final class Attribution {
     final Set<String> doubted = new HashSet<>();
 
     private final TurnEvidence evidence;
-    private final ToolWindows own;
-    private final List<ToolWindows> others;
+    private final ToolWriteTimes own;
+    private final List<ToolWriteTimes> others;
     private final LooseBlobs loose;
     private final long lastSeenAlive;
     private final Set<String> agentsFolders = new HashSet<>();
@@ -59,11 +59,11 @@ final class Attribution {
     /** @param lastSeenAlive for a turn whose end was not seen, its last sign of life */
     Attribution(TurnEvidence evidence, List<TurnEvidence> overlapping, LooseBlobs loose, long lastSeenAlive) {
         this.evidence = evidence;
-        this.own = new ToolWindows(
+        this.own = new ToolWriteTimes(
                 evidence,
                 lastSeenAlive == Long.MAX_VALUE ? lastSeenAlive : lastSeenAlive + TurnHeartbeat.LONGEST_GAP.toNanos());
         this.others = overlapping.stream()
-                .map(other -> new ToolWindows(other, other.ended() == 0 ? Long.MAX_VALUE : other.ended()))
+                .map(other -> new ToolWriteTimes(other, other.ended() == 0 ? Long.MAX_VALUE : other.ended()))
                 .toList();
         this.loose = loose;
         this.lastSeenAlive = lastSeenAlive;
@@ -85,10 +85,10 @@ final class Attribution {
     void add(PathHistory path) throws IOException {
         List<Step> steps = steps(path);
         Set<Step> named = namedSteps(path, steps);
-        List<Author> authors = new ArrayList<>();
+        List<ChangeAuthor> authors = new ArrayList<>();
         for (Step step : steps) {
             boolean forAgentsFile = step.from().isFolder() != step.to().isFolder() && agentsFolders.contains(path.name);
-            authors.add(named.contains(step) || forAgentsFile ? Author.AGENT : authorByTime(path.file, step));
+            authors.add(named.contains(step) || forAgentsFile ? ChangeAuthor.AGENT : authorByTime(path.file, step));
         }
         for (CheckedOut checkout : steps.isEmpty() ? List.<CheckedOut>of() : path.checkouts) {
             placeCheckout(checkout, steps, authors);
@@ -99,9 +99,9 @@ final class Attribution {
     }
 
     /** Gives git the step in which the file took on the new commit's changes, or that part of it. */
-    private void placeCheckout(CheckedOut checkout, List<Step> steps, List<Author> authors) throws IOException {
+    private void placeCheckout(CheckedOut checkout, List<Step> steps, List<ChangeAuthor> authors) throws IOException {
         if (checkout.before() == null || checkout.after() == null) {
-            authors.set(0, authors.getFirst() == Author.AGENT ? Author.AGENT : Author.GIT);
+            authors.set(0, authors.getFirst() == ChangeAuthor.AGENT ? ChangeAuthor.AGENT : ChangeAuthor.GIT);
             return;
         }
         int first = 0;
@@ -119,12 +119,12 @@ final class Attribution {
         }
         Step step = steps.get(at);
         if (written.blob().equals(step.to().blob())) {
-            authors.set(at, authors.get(at) == Author.AGENT ? Author.AGENT : Author.GIT);
+            authors.set(at, authors.get(at) == ChangeAuthor.AGENT ? ChangeAuthor.AGENT : ChangeAuthor.GIT);
         } else if (!written.blob().equals(step.from().blob())) {
             FileVersion between = withModeOf(step.to(), written);
             steps.set(at, new Step(between, step.to(), step.earliest(), step.latest(), step.seen()));
             steps.add(at, new Step(step.from(), between, step.earliest(), step.latest(), step.seen()));
-            authors.add(at, Author.GIT);
+            authors.add(at, ChangeAuthor.GIT);
         }
     }
 
@@ -144,14 +144,14 @@ final class Attribution {
 
     /** Deleting the new name of a file while its old one stays deleted would leave no copy, so a rename has one author. */
     void settleRenames() {
-        Map<String, Author> deletedByOthers = new HashMap<>();
+        Map<String, ChangeAuthor> deletedByOthers = new HashMap<>();
         moves.stream()
                 .filter(each -> !each.author().isAgent() && each.move().to().isAbsent())
                 .forEach(each -> deletedByOthers.put(each.move().from().blob(), each.author()));
         moves.replaceAll(each -> {
-            Author mover = deletedByOthers.get(each.move().to().blob());
+            ChangeAuthor mover = deletedByOthers.get(each.move().to().blob());
             boolean renamed =
-                    each.author() == Author.INFERRED && each.move().from().isAbsent() && mover != null;
+                    each.author() == ChangeAuthor.INFERRED && each.move().from().isAbsent() && mover != null;
             return mover != null && renamed && !each.move().to().blob().equals(Blobs.EMPTY)
                     ? new TurnMove(each.move(), mover, each.withheld(), false)
                     : each;
@@ -219,7 +219,7 @@ final class Attribution {
             }
             if (before != null && (window.nearlyHolds(before) || named.contains(before))) {
                 named.add(before);
-            } else if (after != null && after.earliest() <= window.to() + ToolWindows.LATE_NANOS) {
+            } else if (after != null && after.earliest() <= window.to() + ToolWriteTimes.LATE_NANOS) {
                 named.add(after);
             } else if (before != null && !window.granted()) {
                 named.add(before);
@@ -230,22 +230,22 @@ final class Attribution {
         return named;
     }
 
-    private Author authorByTime(Path file, Step step) {
+    private ChangeAuthor authorByTime(Path file, Step step) {
         Window mine = own.around(file, step);
-        for (ToolWindows other : others) {
+        for (ToolWriteTimes other : others) {
             Window theirs = other.around(file, step);
             boolean named = other.naming(file).stream().anyMatch(window -> window.nearlyHolds(step));
-            if (named || (theirs != null && (mine == null || ToolWindows.fitsBetter(theirs, mine, step)))) {
-                return Author.OTHER_SESSION;
+            if (named || (theirs != null && (mine == null || ToolWriteTimes.fitsBetter(theirs, mine, step)))) {
+                return ChangeAuthor.OTHER_SESSION;
             }
         }
-        return mine == null ? Author.UNKNOWN : Author.INFERRED;
+        return mine == null ? ChangeAuthor.UNKNOWN : ChangeAuthor.INFERRED;
     }
 
-    private void split(PathHistory path, List<Step> steps, List<Author> authors) throws IOException {
-        int last = Math.max(authors.lastIndexOf(Author.AGENT), authors.lastIndexOf(Author.INFERRED));
+    private void split(PathHistory path, List<Step> steps, List<ChangeAuthor> authors) throws IOException {
+        int last = Math.max(authors.lastIndexOf(ChangeAuthor.AGENT), authors.lastIndexOf(ChangeAuthor.INFERRED));
         FileVersion withoutAgent = path.start;
-        Author other = Author.UNKNOWN;
+        ChangeAuthor other = ChangeAuthor.UNKNOWN;
         for (int i = 0; i < last; i++) {
             Step step = steps.get(i);
             if (!authors.get(i).isAgent()) {
@@ -267,7 +267,7 @@ final class Attribution {
                     path,
                     withoutAgent,
                     agents,
-                    authors.contains(Author.INFERRED) ? Author.INFERRED : Author.AGENT,
+                    authors.contains(ChangeAuthor.INFERRED) ? ChangeAuthor.INFERRED : ChangeAuthor.AGENT,
                     movedIn);
             if (steps.get(last).latest() >= lastSeenAlive && (withoutAgent.hasContent() || agents.hasContent())) {
                 doubted.add(path.name);
@@ -280,7 +280,7 @@ final class Attribution {
         }
     }
 
-    private void add(PathHistory path, FileVersion from, FileVersion to, Author author, boolean movedIn) {
+    private void add(PathHistory path, FileVersion from, FileVersion to, ChangeAuthor author, boolean movedIn) {
         VersionMove move = new VersionMove(path.name, from, to);
         if (author.isAgent() || move.hasContent()) {
             moves.add(new TurnMove(move, author, path.withheld, movedIn));

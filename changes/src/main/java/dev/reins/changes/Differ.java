@@ -161,8 +161,8 @@ final class Differ {
                 binary ? 0 : Integer.parseInt(added),
                 binary ? 0 : Integer.parseInt(removed),
                 reverted.contains(path) && reverted.contains(oldPath),
-                get(oldPath).author() == Author.INFERRED
-                        ? Author.INFERRED
+                get(oldPath).author() == ChangeAuthor.INFERRED
+                        ? ChangeAuthor.INFERRED
                         : get(path).author(),
                 get(path).withheld(),
                 get(path).movedIn());

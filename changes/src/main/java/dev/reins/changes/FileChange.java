@@ -22,7 +22,7 @@ public record FileChange(
         int linesAdded,
         int linesRemoved,
         boolean reverted,
-        Author author,
+        ChangeAuthor author,
         boolean withheld,
         boolean movedIn) {
 

@@ -166,7 +166,7 @@ public final class Ledger implements AutoCloseable {
     public void lookAt(Collection<Path> files) {
         RunningTurn turn = recorder.running();
         if (turn != null) {
-            files.forEach(file -> ToolWindows.places(file).forEach(turn.watch::look));
+            files.forEach(file -> ToolWriteTimes.places(file).forEach(turn.watch::look));
         }
     }
 

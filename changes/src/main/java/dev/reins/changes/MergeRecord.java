@@ -26,7 +26,7 @@ public record MergeRecord(Path store, LedgerOptions options) {
             // Nothing shows a merge's diff, and it may hold ignored files.
             List<TurnMove> all = moves.stream()
                     .filter(move -> !move.from().equals(move.to()))
-                    .map(move -> new TurnMove(move, Author.AGENT, true, false))
+                    .map(move -> new TurnMove(move, ChangeAuthor.AGENT, true, false))
                     .toList();
             List<UncoveredPath> uncovered =
                     commits ? List.of(new UncoveredPath("HEAD", UncoveredPath.Reason.COMMITS)) : List.of();

@@ -94,7 +94,7 @@ public final class PackPool {
     String find(String blob) throws IOException {
         if (indexes == null) {
             indexes = new LinkedHashMap<>();
-            for (Path index : list(Pack.INDEX)) {
+            for (Path index : list(Packfile.INDEX)) {
                 try {
                     indexes.put(nameOf(index), Files.readAllBytes(index));
                 } catch (IOException removedMeanwhile) {
@@ -104,7 +104,7 @@ public final class PackPool {
         }
         byte[] id = HexFormat.of().parseHex(blob);
         for (Map.Entry<String, byte[]> index : indexes.entrySet()) {
-            if (Pack.lists(index.getValue(), id) && borrow(index.getKey())) {
+            if (Packfile.lists(index.getValue(), id) && borrow(index.getKey())) {
                 return index.getKey();
             }
         }
@@ -121,13 +121,13 @@ public final class PackPool {
     boolean borrow(String name) throws InterruptedIOException {
         Boolean known = borrowed.get(name);
         if (known == null) {
-            known = link(new Pack(folder, name));
+            known = link(new Packfile(folder, name));
             borrowed.put(name, known);
         }
         return known;
     }
 
-    private boolean link(Pack pack) throws InterruptedIOException {
+    private boolean link(Packfile pack) throws InterruptedIOException {
         try {
             if (!isIntact(pack)) {
                 pack.delete();
@@ -144,7 +144,7 @@ public final class PackPool {
 
     /** Whether the store's own link to a pack is intact. */
     boolean holdsIntact(String name) throws InterruptedIOException {
-        Pack pack = new Pack(store.packs(), name);
+        Packfile pack = new Packfile(store.packs(), name);
         try {
             String stamp = stampOf(pack);
             boolean intact = stamp.equals(verified.get(name)) || isIntact(pack);
@@ -157,7 +157,7 @@ public final class PackPool {
     }
 
     /** A large pack is read only if its files have been touched since it last was, or a week has passed. */
-    private boolean isIntact(Pack pack) throws InterruptedIOException {
+    private boolean isIntact(Packfile pack) throws InterruptedIOException {
         try {
             Path stamp = folder.resolve(pack.name().concat(STAMP));
             if (Files.exists(stamp) && new String(Files.readAllBytes(stamp), UTF_8).equals(stampOf(pack))) {
@@ -175,7 +175,7 @@ public final class PackPool {
     }
 
     /** Linking a file moves its change time too, so a pack is stamped again after each link. */
-    private void stamp(Pack pack) {
+    private void stamp(Packfile pack) {
         try {
             if (Files.size(pack.data()) >= STAMPED_BYTES) {
                 PrivateFiles.replace(
@@ -186,7 +186,7 @@ public final class PackPool {
         }
     }
 
-    private static String stampOf(Pack pack) throws IOException {
+    private static String stampOf(Packfile pack) throws IOException {
         StringBuilder stamp = new StringBuilder().append(System.currentTimeMillis() / STAMP_LIFE.toMillis());
         for (Path file : new Path[] {pack.data(), pack.index()}) {
             FileStat stat = FileStat.require(file);
@@ -199,10 +199,10 @@ public final class PackPool {
     /** Offers a pack that the store has just got. */
     void add(String name) {
         try {
-            Pack own = new Pack(store.packs(), name);
+            Packfile own = new Packfile(store.packs(), name);
             own.linkInto(PrivateFiles.createFolders(folder));
             stamp(own);
-            List<Path> packs = new ArrayList<>(list(Pack.DATA));
+            List<Path> packs = new ArrayList<>(list(Packfile.DATA));
             if (packs.size() > MAX_PACKS) {
                 Map<Path, Long> sizes = new HashMap<>();
                 packs.forEach(file -> sizes.put(file, file.toFile().length()));
@@ -230,7 +230,7 @@ public final class PackPool {
     }
 
     private static void remove(Path pool, String name) throws IOException {
-        new Pack(pool, name).delete();
+        new Packfile(pool, name).delete();
         Files.deleteIfExists(pool.resolve(name.concat(STAMP)));
     }
 
@@ -252,7 +252,7 @@ public final class PackPool {
         List<Path> files = PrivateFiles.list(pool);
         boolean used = false;
         for (Path file : files) {
-            if (file.toString().endsWith(Pack.DATA)) {
+            if (file.toString().endsWith(Packfile.DATA)) {
                 if ((Integer) Files.getAttribute(file, "unix:nlink") > 1) {
                     used = true;
                 } else {

@@ -13,7 +13,7 @@ final class PreparedFiles {
 
     static void record(RepositoryPair project, MergeScratch scratch) throws IOException {
         WorktreeState state = WorktreeState.read(project.worktree());
-        IgnoredFiles ignored = new IgnoredFiles(state);
+        WorktreeIgnoredFiles ignored = new WorktreeIgnoredFiles(state);
         for (WorktreeDelta delta : WorktreeDelta.of(project, scratch)) {
             ignored.addFrom(delta.repository());
             for (VersionMove move : delta.moves()) {

@@ -35,7 +35,7 @@ public record RestoreResult(
     }
 
     /** A file that is not the agent's, or that the agent {@link FileChange#movedIn moved in}. */
-    public record LeftFile(String path, Author author) {}
+    public record LeftFile(String path, ChangeAuthor author) {}
 
     public static RestoreResult nothing(int turn, List<LeftFile> left, List<UncoveredPath> uncovered) {
         return new RestoreResult(

@@ -171,7 +171,7 @@ final class RunningTurn {
         Set<String> doubted = new HashSet<>();
         if (options.purpose() == LedgerOptions.Purpose.PATCH) {
             last.moves.forEach((name, move) -> {
-                moves.add(new TurnMove(move, Author.AGENT, false, last.movedIn.contains(name)));
+                moves.add(new TurnMove(move, ChangeAuthor.AGENT, false, last.movedIn.contains(name)));
                 if (move.hasContent() && last.changeTimes.getOrDefault(name, 0L) >= lastSeenAlive) {
                     doubted.add(name);
                 }

@@ -73,8 +73,8 @@ record SnapshotStore(Path folder, Map<String, String> env) {
     String takePack(Path incoming) throws IOException {
         Path written = incoming.resolve("pack");
         String file = String.valueOf(PrivateFiles.list(written).getFirst().getFileName());
-        Pack pack = new Pack(written, file.substring(0, file.indexOf('.')));
-        Pack kept = new Pack(packs(), pack.name() + "-" + pack.checksum());
+        Packfile pack = new Packfile(written, file.substring(0, file.indexOf('.')));
+        Packfile kept = new Packfile(packs(), pack.name() + "-" + pack.checksum());
         PrivateFiles.rename(Files.setPosixFilePermissions(pack.data(), PrivateFiles.FILE), kept.data());
         PrivateFiles.rename(Files.setPosixFilePermissions(pack.index(), PrivateFiles.FILE), kept.index());
         return kept.name();

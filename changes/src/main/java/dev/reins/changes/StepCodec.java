@@ -49,7 +49,7 @@ final class StepCodec {
     static Json end(int turn, TurnOutcome outcome) {
         List<Json> moves = outcome.moves().stream()
                 .map(each -> json(each.move())
-                        .with("by", each.author() == Author.AGENT ? null : Words.of(each.author()))
+                        .with("by", each.author() == ChangeAuthor.AGENT ? null : Words.of(each.author()))
                         .with("withheld", each.withheld() ? Json.of(true) : null)
                         .with("moved_in", each.movedIn() ? Json.of(true) : null))
                 .toList();
@@ -66,7 +66,8 @@ final class StepCodec {
     static TurnOutcome outcome(Json line, boolean sharedAtStart) {
         List<TurnMove> moves = new ArrayList<>();
         for (Json each : items(line, "moves")) {
-            Author author = each.get("by").hasValue() ? word(Author.class, each.get("by")) : Author.AGENT;
+            ChangeAuthor author =
+                    each.get("by").hasValue() ? word(ChangeAuthor.class, each.get("by")) : ChangeAuthor.AGENT;
             moves.add(new TurnMove(
                     move(each),
                     author,

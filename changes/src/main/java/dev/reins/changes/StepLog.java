@@ -70,7 +70,7 @@ final class StepLog {
     private final Map<Integer, TurnReverts> reverts = new TreeMap<>();
 
     private final Map<Integer, Set<String>> reported = new HashMap<>();
-    private NetMoves net = new NetMoves();
+    private NetAgentChanges net = new NetAgentChanges();
     private long position;
     private long version;
     private int damagedLines;
@@ -122,7 +122,7 @@ final class StepLog {
     /** The file was removed, and all that it named with it. */
     private void startOver() {
         Stream.of(turns, reverts, reported).forEach(Map::clear);
-        net = new NetMoves();
+        net = new NetAgentChanges();
         position = 0;
         damagedLines = 0;
         open = null;
@@ -299,7 +299,7 @@ final class StepLog {
         return List.copyOf(turns.values());
     }
 
-    synchronized NetMoves net() {
+    synchronized NetAgentChanges net() {
         return net.copy();
     }
 

@@ -6,7 +6,7 @@ package dev.reins.changes;
  * @param withheld whether the content must stay out of every diff, as an ignored file's must
  * @param movedIn whether the file is older than the turn, so that undoing the move may destroy its only copy
  */
-record TurnMove(VersionMove move, Author author, boolean withheld, boolean movedIn) {
+record TurnMove(VersionMove move, ChangeAuthor author, boolean withheld, boolean movedIn) {
     String path() {
         return move.path();
     }

@@ -43,7 +43,7 @@ record UndoPlanner(StepLog steps, ChangeReader reader) {
             if (each.isUndoneWithTurn()) {
                 onlyByName.remove(each.path());
             }
-            if (each.author() == Author.INFERRED) {
+            if (each.author() == ChangeAuthor.INFERRED) {
                 inferred.add(each.path());
             }
         }

@@ -43,8 +43,14 @@ public record Worktree(
      * @param files committed, staged, unstaged or untracked, also in submodules
      * @param ignored the ignored files that were made or changed since the worktree was ready
      * @param generated dependencies, caches and build output, which are no work
+     * @param output those of them that a drop can keep, since only their name says that a build wrote them
      */
-    public record Unmerged(List<String> commits, List<String> files, List<String> ignored, List<String> generated) {
+    public record Unmerged(
+            List<String> commits,
+            List<String> files,
+            List<String> ignored,
+            List<String> generated,
+            List<String> output) {
 
         public boolean isEmpty() {
             return commits.isEmpty() && files.isEmpty() && ignored.isEmpty();
@@ -267,7 +273,7 @@ public record Worktree(
                             start,
                             "HEAD",
                             "--");
-            return new Unmerged(commits.lines().toList(), List.of(), List.of(), List.of());
+            return new Unmerged(commits.lines().toList(), List.of(), List.of(), List.of(), List.of());
         });
     }
 
@@ -302,7 +308,7 @@ public record Worktree(
         return withScratch(
                 "save the ignored files of " + path,
                 uniqueName(),
-                (scratch, guard) -> RawPaths.texts(IgnoredFiles.copyChanged(repository(), target, scratch)));
+                (scratch, guard) -> RawPaths.texts(WorktreeIgnoredFiles.copyChanged(repository(), target, scratch)));
     }
 
     /** The unmerged work as git prints it. {@code paths} start at the top; with none it is all. */
@@ -320,6 +326,11 @@ public record Worktree(
      * @throws ChangesException if there is {@link #unmerged} work and {@code force} is false
      */
     public void drop(boolean force) {
+        drop(force, null);
+    }
+
+    /** As {@link #drop(boolean)}, but first moves its {@link Unmerged#output} into a new folder on the same disk. */
+    public void drop(boolean force, @Nullable Path keptOutput) {
         FileTasks.attempt("drop the worktree " + path, () -> {
             boolean anythingLeft = Files.exists(path) || Files.exists(origin.resolve(".git"));
             if (!force && anythingLeft && !unmerged().isEmpty()) {
@@ -327,10 +338,24 @@ public record Worktree(
             }
             return ShutdownGuard.run(guard -> {
                 guard.beginWriting();
+                if (keptOutput != null && exists()) {
+                    keepOutput(keptOutput, force);
+                }
                 WorktreeRegistration.remove(this);
                 return true;
             });
         });
+    }
+
+    /** A forced drop must also get rid of a worktree that git cannot read. */
+    private void keepOutput(Path target, boolean force) throws IOException {
+        try {
+            WorktreeIgnoredFiles.moveOutput(repository(), target);
+        } catch (IOException e) {
+            if (!force) {
+                throw e;
+            }
+        }
     }
 
     private interface ScratchWork<T> {

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 final class WorktreeComparison implements AutoCloseable {
     final WorktreeState state;
     final List<WorktreeDelta> deltas;
-    final IgnoredFiles ignored;
+    final WorktreeIgnoredFiles ignored;
 
     /** The checkout's files. */
     final FileRestorer checkout;
@@ -38,7 +38,7 @@ final class WorktreeComparison implements AutoCloseable {
         this.worktree = worktree;
         this.scratch = scratch;
         this.state = WorktreeState.read(worktree.path());
-        this.ignored = new IgnoredFiles(state);
+        this.ignored = new WorktreeIgnoredFiles(state);
         readMergeRef();
         Set<String> merged = new TreeSet<>(state.merges.keySet());
         merged.addAll(mergedByRef.keySet());
@@ -289,7 +289,11 @@ final class WorktreeComparison implements AutoCloseable {
             commits.addAll(delta.unmergedCommits(delta.tips(worktree.branch()), mergedHeads, tracked));
         }
         return new Worktree.Unmerged(
-                commits, RawPaths.texts(tracked), RawPaths.texts(untracked), RawPaths.texts(ignored.generated));
+                commits,
+                RawPaths.texts(tracked),
+                RawPaths.texts(untracked),
+                RawPaths.texts(ignored.generated),
+                RawPaths.texts(ignored.output));
     }
 
     @Override

@@ -50,7 +50,7 @@ class AttributionTest {
                 .containsExactly("AGENT a", "INFERRED b", "INFERRED c", "INFERRED dir/made");
         assertThat(others(changes)).containsExactly("UNKNOWN dir/gone", "UNKNOWN dir/mine", "UNKNOWN new");
         assertThat(ledger.restore(UNDO.ofTurn(1, List.of("dir"))).paths()).containsExactly("dir/made");
-        assertThat(ledger.restore(UNDO).left()).contains(new LeftFile("new", Author.UNKNOWN));
+        assertThat(ledger.restore(UNDO).left()).contains(new LeftFile("new", ChangeAuthor.UNKNOWN));
         assertThat(project.sh("cat a b c dir/* new")).isEqualTo("0\n0\n0\nmine\nmine\n");
 
         ledger.restore(UNDO.ofTurn(null, List.of("dir/mine")));
@@ -121,7 +121,7 @@ class AttributionTest {
 
         assertThat(ledger.endTurn().files())
                 .extracting(FileChange::author)
-                .containsExactly(Author.INFERRED, Author.AGENT);
+                .containsExactly(ChangeAuthor.INFERRED, ChangeAuthor.AGENT);
     }
 
     @Test

@@ -86,7 +86,7 @@ class CoverageTest {
     private static FileChange change(
             ChangeKind kind, String path, String oldPath, int from, int to, boolean binary, int added, int removed) {
         return new FileChange(
-                kind, path, oldPath, from, to, binary, added, removed, false, Author.INFERRED, false, false);
+                kind, path, oldPath, from, to, binary, added, removed, false, ChangeAuthor.INFERRED, false, false);
     }
 
     @Test

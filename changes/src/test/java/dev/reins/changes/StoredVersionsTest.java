@@ -61,7 +61,9 @@ class StoredVersionsTest {
         ledger.restore(REDO);
         assertThat(project.sh("xargs <app.txt")).isEqualTo("agent 2 3 4 5 6 7 8 9 mine\n");
         assertThat(ledger.restore(UNDO).left())
-                .containsExactly(new LeftFile("moved.txt", Author.INFERRED), new LeftFile("notes.txt", Author.UNKNOWN));
+                .containsExactly(
+                        new LeftFile("moved.txt", ChangeAuthor.INFERRED),
+                        new LeftFile("notes.txt", ChangeAuthor.UNKNOWN));
         assertThat(project.sh("head -1 app.txt; cat secret notes.txt moved.txt"))
                 .isEqualTo("1\nold\nedited\nonly\n");
     }

@@ -81,7 +81,7 @@ class WorktreeContentsTest {
         project.sh(worktree.path(), "touch .env local/db; mkdir node_modules; echo x >node_modules/x");
 
         assertThat(worktree.unmerged())
-                .isEqualTo(new Worktree.Unmerged(List.of(), List.of(), List.of(), List.of("node_modules")));
+                .isEqualTo(new Worktree.Unmerged(List.of(), List.of(), List.of(), List.of("node_modules"), List.of()));
         assertThat(worktree.bringBack(WITH_IGNORED, null).files()).isEmpty();
     }
 

@@ -131,7 +131,7 @@ class WorktreeCommandTest {
     }
 
     @Test
-    void aFileThatTheAgentEditedAmongBuildOutputIsWork() throws Exception {
+    void aFileThatTheAgentEditedAmongBuildOutputIsWorkAndTheRestOutlastsTheDrop() throws Exception {
         shell(
                 work,
                 "echo build >> .gitignore; echo {} > package.json; git add .gitignore package.json; git commit -qm node");
@@ -142,7 +142,14 @@ class WorktreeCommandTest {
         assertThat(reins.run("worktree", "drop", id).exit()).isOne();
         reins.run("worktree", "merge", id, "--ignored");
         assertThat(work.resolve("build").toFile().list()).containsExactly("deploy.sh");
-        assertThat(reins.run("worktree", "drop", id).exit()).isZero();
+        shell(
+                folder,
+                "cd home/data; mkdir -p dropped-output/old dropped-output/recent; touch -t 200101010000 dropped-output/old");
+
+        assertThat(reins.run("worktree", "drop", id).err()).contains("Dropped", "kept for 7 days");
+        Path kept = folder.resolve("home/data/dropped-output");
+        assertThat(kept.resolve(id + "/build/out.js")).hasContent("2");
+        assertThat(kept.toFile().list()).containsExactlyInAnyOrder(id, "recent");
     }
 
     @Test

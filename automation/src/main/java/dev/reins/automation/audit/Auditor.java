@@ -10,11 +10,13 @@ import dev.reins.changes.RecordedTurn;
 import dev.reins.client.Playback;
 import dev.reins.client.conventions.AcpMethods;
 import dev.reins.client.conventions.Marks;
+import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Entry.Message.Role;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
+import dev.reins.client.model.ToolKind;
 import dev.reins.client.model.Traffic;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -131,7 +133,12 @@ public final class Auditor {
     private void addDecision(JournalPosition position, Json decision) {
         boolean permission = "permission".equals(decision.get("subject").string());
         String command = decision.get("command").string("");
-        String text = withCommand(decision.get("title").string(""), command);
+        String title = decision.get("title").string("");
+        boolean edit = ToolKind.EDIT.value().equals(decision.get("kind").string());
+        List<String> paths = decision.get("paths").items().stream()
+                .map(path -> path.string(""))
+                .toList();
+        String text = withCommand(edit ? ToolPaths.titleWithoutExcerpt(title, paths) : title, command);
         if (!decision.get("granted").isTrue()) {
             openRequests.remove(decision.get("request_id"));
         }

@@ -1,6 +1,6 @@
 package dev.reins.automation.report;
 
-import dev.reins.changes.Author;
+import dev.reins.changes.ChangeAuthor;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
 import dev.reins.changes.UncoveredPath;
@@ -78,7 +78,7 @@ public final class ChangeText {
     /** What a reader has to know to trust the diff, as sentences. */
     public static List<String> caveats(Changes changes) {
         List<String> caveats = new ArrayList<>(notCovered(changes.uncovered()));
-        if (changes.shared() && changes.files().stream().anyMatch(file -> file.author() == Author.INFERRED)) {
+        if (changes.shared() && changes.files().stream().anyMatch(file -> file.author() == ChangeAuthor.INFERRED)) {
             caveats.add("Another session was working in this folder at the same time, so the diff may hold the work"
                     + " of both.");
         }

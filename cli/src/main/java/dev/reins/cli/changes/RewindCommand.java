@@ -11,7 +11,7 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.undo.Ledgers;
-import dev.reins.sessions.undo.Merges;
+import dev.reins.sessions.undo.MergeHistory;
 import dev.reins.sessions.undo.RestoreText;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -49,11 +49,11 @@ public record RewindCommand(RestoreRequest.Direction direction) implements Subco
     @Override
     public int run(Invocation call) {
         RestoreRequest plain = RestoreRequest.of(direction).forced(call.has(Flag.FORCE));
-        Merges merges = new Merges(call.workbench());
+        MergeHistory merges = new MergeHistory(call.workbench());
         List<String> typed = TurnSelection.typedPaths(call);
         boolean named = call.has(Flag.SESSION) || call.has(Flag.TURN);
         Path folder = TurnSelection.folder(call);
-        Merges.Merge merge =
+        MergeHistory.Merge merge =
                 named ? null : merges.meantBy(folder, direction, typed, () -> TurnSelection.latest(call, Instant.MAX));
         if (merge != null) {
             RestoreRequest request = plain.ofTurn(null, merges.paths(merge, typed));
@@ -72,7 +72,7 @@ public record RewindCommand(RestoreRequest.Direction direction) implements Subco
     }
 
     private static int report(
-            Invocation call, RestoreRequest request, RestoreResult restored, Merges.@Nullable Merge merge) {
+            Invocation call, RestoreRequest request, RestoreResult restored, MergeHistory.@Nullable Merge merge) {
         Console console = call.console();
         if (call.has(Flag.JSON)) {
             console.data(ModelJson.of(restored)

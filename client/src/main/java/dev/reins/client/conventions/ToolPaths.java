@@ -127,6 +127,12 @@ public final class ToolPaths {
         return colon > 0 && title.indexOf(" => ", colon) > 0 ? title.substring(0, colon) : title;
     }
 
+    /** The same, if what is left names one of the edit's files. A long path has three dots in place of its middle. */
+    public static String titleWithoutExcerpt(String title, List<String> paths) {
+        String file = titleWithoutExcerpt(title);
+        return file.contains("...") || paths.stream().anyMatch(path -> path.endsWith(file)) ? file : title;
+    }
+
     /** Whether there is a patch among a tool's arguments. */
     public static boolean holdsPatch(Json input) {
         return texts(input).stream()

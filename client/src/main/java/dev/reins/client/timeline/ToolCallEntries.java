@@ -69,11 +69,8 @@ public final class ToolCallEntries {
         var locations = requireNonNullElse(patch.list("locations", ValueReaders::location), old.locations());
         Json output = patch.any("rawOutput", old.output());
         boolean cancellable = patch.cancellable(old.cancellable()) && !status.isFinal();
-        String file = ToolPaths.titleWithoutExcerpt(title);
-        // A long path has three dots in place of its middle.
-        boolean namesItsFile = file.contains("...")
-                || locations.stream().anyMatch(it -> it.path().endsWith(file));
-        String own = kind.equals(ToolKind.EDIT) && namesItsFile ? file : title;
+        List<String> paths = locations.stream().map(ToolCall.Location::path).toList();
+        String own = kind.equals(ToolKind.EDIT) ? ToolPaths.titleWithoutExcerpt(title, paths) : title;
         store(new ToolCall(old.id(), own, tool, kind, status, shown, locations, input, output, cancellable));
     }
 

@@ -4,8 +4,8 @@ import dev.reins.client.Session;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Prompt;
+import dev.reins.store.history.DroppedWorktreeNote;
 import dev.reins.store.history.UserContent;
-import dev.reins.store.history.WorkspaceNote;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class DroppedWorktreeNotice {
             return prompt;
         }
         List<Content> content = new ArrayList<>(prompt.content());
-        content.add(new Content.Text(WorkspaceNote.of(session.setup().cwd())));
+        content.add(new Content.Text(DroppedWorktreeNote.of(session.setup().cwd())));
         return new Prompt(content);
     }
 

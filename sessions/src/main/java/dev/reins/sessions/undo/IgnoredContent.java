@@ -1,7 +1,7 @@
 package dev.reins.sessions.undo;
 
 import dev.reins.changes.ChangesException;
-import dev.reins.changes.IgnoredPaths;
+import dev.reins.changes.GitIgnoreCheck;
 import dev.reins.client.conventions.ToolPaths;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
@@ -112,7 +112,7 @@ public final class IgnoredContent {
         Map<String, Path> fresh = new HashMap<>();
         paths.filter(path -> !known.containsKey(path) && path.indexOf('\0') < 0)
                 .forEach(path -> fresh.put(path, workspace.resolve(path.replaceFirst("^file://", ""))));
-        Set<Path> ignored = IgnoredPaths.among(fresh.values(), env);
+        Set<Path> ignored = GitIgnoreCheck.among(fresh.values(), env);
         fresh.forEach((path, file) ->
                 known.put(path, ignored.contains(file) || recorded.contains(PrivateFiles.realPath(file))));
     }

@@ -52,9 +52,14 @@ public final class WorktreeText {
                 : size + ChangeText.names(named, NAMED) + "." + listed("Ignored", work.ignored());
     }
 
-    /** A sentence on the dependencies and caches that go with a worktree, with a space in front; empty if there are none. */
+    /** What a drop does with dependencies, caches and build output, with a space in front; empty if there are none. */
     public static String generated(Worktree.Unmerged work) {
-        return listed("Dependencies, caches and build output go with it", work.generated());
+        List<String> caches = work.generated().stream()
+                .filter(path -> !work.output().contains(path))
+                .toList();
+        String kept = "Build output is kept for " + KeptBuildOutput.DAYS + " days, under " + KeptBuildOutput.FOLDER
+                + " in the data folder";
+        return listed("Dependencies and caches go with it", caches) + listed(kept, work.output());
     }
 
     /** For the deletion of a session. {@code others} counts the further sessions in its worktree. */

@@ -11,7 +11,7 @@ import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.undo.Ledgers;
-import dev.reins.sessions.undo.Merges;
+import dev.reins.sessions.undo.MergeHistory;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.input.UsageException;
@@ -229,7 +229,7 @@ public final class Worktrees {
     /** Brings its work back. Merges take turns, since each plans against the checkout that the one before has left. */
     public Worktree.BroughtBack merge(SavedWorktree known, Worktree.MergeOptions options) {
         try {
-            Merges merges = new Merges(workbench);
+            MergeHistory merges = new MergeHistory(workbench);
             return LockFile.locked(
                     merges.lockFile(),
                     () -> known.tree()
@@ -254,7 +254,7 @@ public final class Worktrees {
     }
 
     private void retire(SavedWorktree known, boolean force, boolean ofBatch) {
-        known.tree().drop(force);
+        known.tree().drop(force, ofBatch ? null : new KeptBuildOutput(workbench).placeFor(known.id()));
         try {
             WorktreePlaces.noteDropped(workbench.folders(), known, ofBatch);
             Files.deleteIfExists(setupLog(known));

@@ -10,7 +10,7 @@ import java.util.List;
 public final class UserContent {
     private UserContent() {}
 
-    /** A message without a {@link Briefing} in front or a {@link WorkspaceNote} or {@link RevertNote} behind. */
+    /** A message without a {@link Briefing} in front or a {@link DroppedWorktreeNote} or {@link RevertNote} behind. */
     public static List<Content> content(Entry.Message message) {
         List<Content> content = new ArrayList<>(message.content());
         if (message.role() == Entry.Message.Role.USER && !content.isEmpty()) {
@@ -21,7 +21,7 @@ public final class UserContent {
                 content.set(content.size() - 1, new Content.Text(RevertNote.removeFrom(text)));
             }
             content.replaceAll(block -> block instanceof Content.Text(String text)
-                    ? new Content.Text(WorkspaceNote.removeFrom(text))
+                    ? new Content.Text(DroppedWorktreeNote.removeFrom(text))
                     : block);
         }
         return content;

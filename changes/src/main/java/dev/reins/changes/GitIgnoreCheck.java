@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 
 /** Asks git which files it ignores, with one process for each repository. */
-public final class IgnoredPaths {
-    private IgnoredPaths() {}
+public final class GitIgnoreCheck {
+    private GitIgnoreCheck() {}
 
     /** Those of these absolute paths that lead to an untracked file which is ignored. A repository that fails ignores none. */
     public static Set<Path> among(Collection<Path> files, Map<String, String> env) {

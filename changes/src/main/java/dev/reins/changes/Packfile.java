@@ -14,7 +14,7 @@ import java.util.zip.CRC32;
  * A git pack with its index, which never change. Its name is git's own followed by a CRC-32 of both files, so that it can be
  * verified at the speed of reading it.
  */
-record Pack(Path folder, String name) {
+record Packfile(Path folder, String name) {
     static final String DATA = ".pack";
     static final String INDEX = ".idx";
 
@@ -47,7 +47,7 @@ record Pack(Path folder, String name) {
 
     /** Gives the pack a second name in another folder, in place of any that it has there. Git looks for the index first. */
     void linkInto(Path other) throws IOException {
-        Pack copy = new Pack(other, name);
+        Packfile copy = new Packfile(other, name);
         FileTasks.link(copy.data(), data());
         FileTasks.link(copy.index(), index());
     }

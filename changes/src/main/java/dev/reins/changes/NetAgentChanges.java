@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Adds up the agent's changes of all turns, with their undos and redos, and leaves out what anyone else did in between. */
-final class NetMoves {
+final class NetAgentChanges {
     /** For each path, its moves in order. Where one does not start at the end of the last, somebody else has edited the file. */
     private final Map<String, List<VersionMove>> chains = new TreeMap<>();
 
@@ -24,7 +24,7 @@ final class NetMoves {
             if (each.withheld()) {
                 withheld.add(each.path());
             }
-            if (each.author() == Author.INFERRED) {
+            if (each.author() == ChangeAuthor.INFERRED) {
                 inferred.add(each.path());
             }
             addMove(each.move());
@@ -43,8 +43,8 @@ final class NetMoves {
         }
     }
 
-    NetMoves copy() {
-        NetMoves copy = new NetMoves();
+    NetAgentChanges copy() {
+        NetAgentChanges copy = new NetAgentChanges();
         chains.forEach((path, chain) -> copy.chains.put(path, List.copyOf(chain)));
         copy.withheld.addAll(withheld);
         copy.inferred.addAll(inferred);
@@ -65,7 +65,7 @@ final class NetMoves {
                 result = merged != null ? merged : later.to();
             }
             if (!result.equals(first.from())) {
-                Author author = inferred.contains(first.path()) ? Author.INFERRED : Author.AGENT;
+                ChangeAuthor author = inferred.contains(first.path()) ? ChangeAuthor.INFERRED : ChangeAuthor.AGENT;
                 VersionMove whole = new VersionMove(first.path(), first.from(), result);
                 moves.add(new TurnMove(whole, author, withheld.contains(first.path()), false));
             }

@@ -1,7 +1,7 @@
 package dev.reins.changes;
 
 /** Whose change a file's is, as far as the evidence goes. */
-public enum Author {
+public enum ChangeAuthor {
     /** A tool call that was carried out, or a write that Reins served, names the file. */
     AGENT(""),
     /** The file changed while the agent ran a command, or a tool that names no path. */
@@ -14,7 +14,7 @@ public enum Author {
 
     private final String description;
 
-    Author(String description) {
+    ChangeAuthor(String description) {
         this.description = description;
     }
 

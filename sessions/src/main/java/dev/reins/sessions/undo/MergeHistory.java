@@ -27,7 +27,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the recent merges of worktrees, so that an undo in a checkout can take them back. */
-public record Merges(Workbench workbench) {
+public record MergeHistory(Workbench workbench) {
     private static final Duration KEPT = Duration.ofDays(30);
 
     /** One merge into a checkout. Its store's name is its time, a dash and the worktree's id. */

@@ -4,11 +4,11 @@ import dev.reins.client.json.Json;
 import java.nio.file.Path;
 
 /** Builds the note, in an agent's next prompt, that says that its worktree is gone, since it remembers the paths there. */
-public final class WorkspaceNote {
+public final class DroppedWorktreeNote {
     private static final String OPEN = "\n\n<workspace_moved>\n";
     private static final String CLOSE = "</workspace_moved>";
 
-    private WorkspaceNote() {}
+    private DroppedWorktreeNote() {}
 
     /** The folder is quoted as in JSON, so that its name cannot close the note. */
     public static String of(Path workspace) {

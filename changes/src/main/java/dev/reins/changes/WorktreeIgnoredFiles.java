@@ -18,7 +18,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 
 /** The ignored files that have been made or changed in a worktree since it was ready. Paths are raw, and start at its top. */
-final class IgnoredFiles {
+final class WorktreeIgnoredFiles {
     private static final Set<String> CACHES = Set.of(("node_modules __pycache__ .pytest_cache .mypy_cache .ruff_cache"
                     + " .tox .nox .gradle .next .nuxt .svelte-kit .turbo .vite .parcel-cache .nyc_output .eslintcache"
                     + " .dart_tool .zig-cache .DS_Store")
@@ -44,15 +44,18 @@ final class IgnoredFiles {
     /** Dependencies, caches and build output, which a tool can make again. Only the agent's own edits there are work. */
     final Set<String> generated = new TreeSet<>();
 
+    /** Those of them that only their name marks as a build's output, and so may hold anything. */
+    final Set<String> output = new TreeSet<>();
+
     private final WorktreeState state;
 
-    IgnoredFiles(WorktreeState state) {
+    WorktreeIgnoredFiles(WorktreeState state) {
         this.state = state;
     }
 
     /** Copies those files that are not as they were copied or set up, also those in repositories, and gives their paths. */
     static List<String> copyChanged(RepositoryPair project, Path target, MergeScratch scratch) throws IOException {
-        IgnoredFiles ignored = new IgnoredFiles(WorktreeState.read(project.worktree()));
+        WorktreeIgnoredFiles ignored = new WorktreeIgnoredFiles(WorktreeState.read(project.worktree()));
         ignored.addWithSubmodules(project);
         while (!ignored.repositories.isEmpty()) {
             String repository = ignored.repositories.removeFirst();
@@ -69,6 +72,17 @@ final class IgnoredFiles {
             }
         }
         return copied;
+    }
+
+    /** Moves the folders of build output into a private folder on the same disk. */
+    static void moveOutput(RepositoryPair project, Path target) throws IOException {
+        WorktreeIgnoredFiles ignored = new WorktreeIgnoredFiles(WorktreeState.read(project.worktree()));
+        ignored.addWithSubmodules(project);
+        for (String path : ignored.output) {
+            Path kept = RawPaths.resolve(target, path);
+            PrivateFiles.createFolders(requireNonNull(kept.getParent()));
+            Files.move(RawPaths.resolve(project.worktree(), path), kept);
+        }
     }
 
     private void addWithSubmodules(RepositoryPair repository) throws IOException {
@@ -99,8 +113,11 @@ final class IgnoredFiles {
         FileStat stat = FileStat.of(file);
         if (stat == null) {
             return;
-        } else if (isGenerated(file)) {
+        } else if (isCache(file) || isBuildOutput(file)) {
             generated.add(path);
+            if (!isCache(file)) {
+                output.add(path);
+            }
             addEdited(path);
         } else if (stat.type() != FileVersion.FOLDER) {
             if (stat.hasContent() && state.isChangedSinceReady(stat)) {
@@ -147,14 +164,17 @@ final class IgnoredFiles {
         return false;
     }
 
-    private static boolean isGenerated(Path file) {
+    private static boolean isCache(Path file) {
         String name = String.valueOf(file.getFileName());
-        if (CACHES.contains(name) || COMPILED.matcher(name).matches()) {
-            return true;
-        }
+        return CACHES.contains(name)
+                || COMPILED.matcher(name).matches()
+                || (Files.isDirectory(file, NOFOLLOW_LINKS)
+                        && MARKS.stream().anyMatch(mark -> Files.exists(file.resolve(mark))));
+    }
+
+    private static boolean isBuildOutput(Path file) {
         return Files.isDirectory(file, NOFOLLOW_LINKS)
-                && (MARKS.stream().anyMatch(mark -> Files.exists(file.resolve(mark)))
-                        || OUTPUTS.getOrDefault(name, List.of()).stream()
-                                .anyMatch(build -> Files.exists(file.resolveSibling(build))));
+                && OUTPUTS.getOrDefault(String.valueOf(file.getFileName()), List.of()).stream()
+                        .anyMatch(build -> Files.exists(file.resolveSibling(build)));
     }
 }

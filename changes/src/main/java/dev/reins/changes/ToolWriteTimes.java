@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The times at which one turn's tools could write, by the path that they name. */
-final class ToolWindows {
+final class ToolWriteTimes {
     /** How long after its write the news of a tool may arrive, and a tool that is reported as done may still write. */
     static final long LATE_NANOS = Duration.ofMillis(750).toNanos();
 
@@ -44,7 +44,7 @@ final class ToolWindows {
     private final Map<Path, List<Window>> named = new HashMap<>();
 
     /** @param end when a tool that never ended is taken to have */
-    ToolWindows(TurnEvidence turn, long end) {
+    ToolWriteTimes(TurnEvidence turn, long end) {
         folders = turn.folders();
         for (ToolSpan span : turn.spans()) {
             long to = span.to() == null ? end : FileStat.nanos(span.to());
