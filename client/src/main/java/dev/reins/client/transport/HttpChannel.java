@@ -24,6 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -304,8 +305,12 @@ final class HttpChannel implements Transport.Channel {
 
     /** Waits for the head of the response, but not past the end of the connection. */
     private HttpResponse<InputStream> exchange(HttpRequest.Builder request) throws IOException {
-        CompletableFuture<HttpResponse<InputStream>> response =
-                server.http.sendAsync(request.build(), BodyHandlers.ofInputStream());
+        CompletableFuture<HttpResponse<InputStream>> response;
+        try {
+            response = server.http.sendAsync(request.build(), BodyHandlers.ofInputStream());
+        } catch (RejectedExecutionException endedMeanwhile) {
+            throw new IOException(server.closedHere(), endedMeanwhile);
+        }
         exchanges.put(request, response);
         try {
             if (isEnded()) {
