@@ -112,6 +112,7 @@
           <properties>
             <!-- The timeout only ends a test that hangs. One that starts ten JVMs takes a minute on a busy machine. -->
             <configurationParameters>
+              junit.jupiter.extensions.autodetection.enabled = true
               junit.jupiter.execution.timeout.default = 180 s
               junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
               junit.jupiter.execution.parallel.enabled = true

@@ -33,6 +33,8 @@ final class Rehearsal {
         new Step("\025/he", "/help"),
         new Step("\025tools", "tools"),
         new Step("\r", "Cancel"),
+        // A turn that was left running would keep its host alive.
+        new Step("\003", "Type a prompt"),
     };
 
     public static void main(String[] command) throws IOException, InterruptedException {

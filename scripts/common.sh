@@ -66,10 +66,12 @@ remove_unused() {
   done
 }
 
-# archive_classes JDK LIB: the archive fits only this JDK, and these jars with their times of modification.
+# archive_classes JDK LIB: an archive fits only this JDK, and these jars with their times of modification.
 archive_classes() {
-  "$1/bin/java" "@$2/jvm.options" -cp "$2/reins.jar" -Xshare:dump -XX:+AOTClassLinking \
-    "-XX:SharedClassListFile=$build/classes.list" "-XX:SharedArchiveFile=$2/classes.jsa"
+  for archive in classes host; do
+    "$1/bin/java" "@$2/jvm.options" -cp "$2/reins.jar" -Xshare:dump -XX:+AOTClassLinking \
+      "-XX:SharedClassListFile=$build/$archive.list" "-XX:SharedArchiveFile=$2/$archive.jsa" || return
+  done
 }
 
 # Runs Java on the jars of the build.

@@ -18,9 +18,18 @@ terminals=
 [ ! -t 1 ] || terminals=${terminals}1
 [ ! -t 2 ] || terminals=${terminals}2
 
+# A host idles for long, and there may be dozens. docs/performance.md has the reasons.
+archive=$lib/classes.jsa
+tuning=
+if [ "${1-}" = host ]; then
+  archive=$lib/host.jsa
+  tuning='-Xmn4m -Xms12m -XX:MaxHeapFreeRatio=40 -XX:MinHeapFreeRatio=20 -XX:-ShrinkHeapInSteps -XX:TrimNativeHeapInterval=10000
+    -Djdk.reflect.useNativeAccessorOnly=true'
+fi
+
 set -f
-# shellcheck disable=SC2086 # REINS_JAVA_OPTS is a list of words.
-set -- "-Dreins.terminals=$terminals" ${REINS_JAVA_OPTS-} -cp "$lib/reins.jar" dev.reins.cli.Main "$@"
+# shellcheck disable=SC2086 # Both are lists of words.
+set -- "-Dreins.terminals=$terminals" "-Dreins.lib=$lib" $tuning ${REINS_JAVA_OPTS-} -cp "$lib/reins.jar" dev.reins.cli.Main "$@"
 # Naming an archive that is not there would turn off the JDK's own too.
-[ ! -f "$lib/classes.jsa" ] || set -- "-XX:SharedArchiveFile=$lib/classes.jsa" "$@"
+[ ! -f "$archive" ] || set -- "-XX:SharedArchiveFile=$archive" "$@"
 exec "$jdk/bin/java" "@$lib/jvm.options" "$@"

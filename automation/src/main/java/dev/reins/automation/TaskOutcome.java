@@ -76,8 +76,7 @@ record TaskOutcome(Status status, @Nullable Failure error) {
         if (cap == null || usage == null || usage.cost() == null || usage.cost() <= cap) {
             return null;
         }
-        String message = "The agent reported a cost of " + StopReasonText.cost(usage.cost(), usage.currency())
-                + ", which is over the cap of " + StopReasonText.cost(cap, null) + ".";
+        String message = StopReasonText.overCap(usage.cost(), usage.currency(), cap);
         return of(Status.FAILED, "cost_limit", message, false);
     }
 

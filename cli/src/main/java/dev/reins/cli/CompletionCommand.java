@@ -2,9 +2,9 @@ package dev.reins.cli;
 
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.util.List;

@@ -2,10 +2,10 @@ package dev.reins.cli;
 
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.testkit.demo.DemoAgent;
 import dev.reins.testkit.demo.Fault;
 import java.io.FileDescriptor;

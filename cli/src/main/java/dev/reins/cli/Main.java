@@ -11,7 +11,6 @@ import dev.reins.cli.changes.DiffCommand;
 import dev.reins.cli.changes.RewindCommand;
 import dev.reins.cli.changes.WorktreeCommand;
 import dev.reins.cli.command.Arguments;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -22,32 +21,55 @@ import dev.reins.cli.diagnostics.DoctorCommand;
 import dev.reins.cli.diagnostics.InspectCommand;
 import dev.reins.cli.diagnostics.TeeCommand;
 import dev.reins.cli.diagnostics.TraceCommand;
+import dev.reins.cli.live.AnswerCommand;
+import dev.reins.cli.live.AttachCommand;
+import dev.reins.cli.live.HostCommand;
+import dev.reins.cli.live.LogsCommand;
+import dev.reins.cli.live.PsCommand;
+import dev.reins.cli.live.SendCommand;
+import dev.reins.cli.live.StartCommand;
+import dev.reins.cli.live.StopCommand;
+import dev.reins.cli.live.WaitCommand;
 import dev.reins.cli.run.RunCommand;
 import dev.reins.cli.serve.AppCommand;
 import dev.reins.cli.serve.ConnectCommand;
 import dev.reins.cli.serve.ServeCommand;
 import dev.reins.cli.sessions.SessionsCommand;
+import dev.reins.cli.sessions.UsageCommand;
 import dev.reins.cli.setup.ConfigCommand;
 import dev.reins.cli.setup.SecretCommand;
 import dev.reins.client.conventions.ReinsVersion;
 import dev.reins.client.failure.AcpException;
+import dev.reins.present.wording.LiveText;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Runs one command line and exits with its code. */
 public final class Main {
     static final List<Subcommand> COMMANDS = List.of(
             new ChatCommand(),
             new RunCommand(),
+            new StartCommand(),
+            new PsCommand(),
+            new AttachCommand(),
+            new SendCommand(),
+            new LogsCommand(),
+            new WaitCommand(),
+            new StopCommand(),
+            new AnswerCommand(true),
+            new AnswerCommand(false),
             new BatchCommand(),
             new SessionsCommand(),
+            new UsageCommand(),
             new DiffCommand(),
             new RewindCommand(RestoreRequest.Direction.UNDO),
             new RewindCommand(RestoreRequest.Direction.REDO),
             new ActivityCommand(),
-            new WorktreeCommand(new RunCommand()),
+            new WorktreeCommand(Main::find),
             new AgentsCommand(),
             new LoginCommand(),
             new LogoutCommand(),
@@ -93,6 +115,9 @@ public final class Main {
 
     private static int run(Arguments arguments, Console console) {
         console.setLevel(arguments.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
+        if (HostCommand.NAME.equals(arguments.subcommand()) && !arguments.has(Flag.HELP)) {
+            return HostCommand.run(console);
+        }
         boolean helpWord = "help".equals(arguments.subcommand());
         String topic = arguments.words().isEmpty() ? null : arguments.words().getFirst();
         String name = helpWord ? topic : arguments.subcommand();
@@ -104,9 +129,24 @@ public final class Main {
         } else {
             command = command != null ? command : COMMANDS.getFirst();
             arguments.allowOnly(command.spec().flags(), command.spec().name());
-            return command.run(Invocation.of(arguments, console, System.getenv()));
+            Invocation call = Invocation.of(arguments, console, System.getenv());
+            nameWaitingSessions(command, call);
+            return command.run(call);
         }
         return ExitCode.OK;
+    }
+
+    /** Only a person at a terminal is told. The chat does it itself, and so do the commands that deal with such a session. */
+    private static void nameWaitingSessions(Subcommand command, Invocation call) {
+        Set<String> own = Set.of("chat", "ps", "attach", "logs", "wait", "stop", "approve", "deny", "completion");
+        if (call.console().canShowStatus()
+                && call.console().shows(LogLevel.WARNING)
+                && !own.contains(command.spec().name())) {
+            String waiting = LiveText.waiting(call.liveSessions().list());
+            if (!waiting.isEmpty()) {
+                call.console().line(Console.Color.WARNING, "?", waiting + " `reins ps` shows what is asked.");
+            }
+        }
     }
 
     static Subcommand find(String name) {

@@ -116,6 +116,7 @@ class ArchitectureTest {
                 "dev.reins.client.process.ProcessLauncher", // agents and their terminal commands
                 "dev.reins.client.process.Watchdog", // outlives Reins
                 "dev.reins.sessions.desktop.SystemBrowser", // outlives Reins
+                "dev.reins.sessions.window.HostLauncher", // outlives Reins
                 "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control
                 "dev.reins.cli.agents.SignInPrompts"); // a sign-in on the terminal
         noClasses()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,18 +32,20 @@ class ChatScreenTest extends PtyChatFixture {
     }
 
     @Test
-    void sigtermInATurnRestoresTheTerminalAndStopsTheAgent() throws IOException {
+    void sigtermInATurnRestoresTheTerminalAndLeavesTheTurnToStop() throws Exception {
         start(TestAgent.CANCELLABLE);
         enter("go");
         tty.awaitText("working").signal("TERM");
 
         assertThat(tty.awaitExit()).isEqualTo(143);
         assertThat(tty.modes()).isEqualTo(tty.modesBefore());
-        assertThat(reins.read("pids").lines())
-                .hasSize(2)
-                .noneMatch(pid -> ProcessHandle.of(Long.parseLong(pid))
-                        .flatMap(process -> process.info().command())
-                        .isPresent());
+        List<Long> pids = reins.read("pids").lines().map(Long::valueOf).toList();
+        assertThat(pids).hasSize(2).noneMatch(Reins::hasEnded);
+        Json live = reins.run("ps", "--json").json().items().getFirst();
+        assertThat(live.get("state").string()).isEqualTo("working");
+
+        assertThat(reins.run("stop", live.get("id").string()).exit()).isZero();
+        assertThat(pids).allMatch(Reins::hasEnded);
     }
 
     /** Reins, whose main thread fails in the middle of the chat once there is a file named {@code crash}. */

@@ -32,6 +32,7 @@ record ClassArchive(String classPath, Path file) {
             Path folder = Files.createTempDirectory("reins-classes");
             ClassArchive archive = new ClassArchive(jars(folder), folder.resolve("classes.jsa"));
             archive.train(folder);
+            archive.writeLauncher();
             try (Stream<Path> files = Files.walk(folder)) {
                 files.forEach(each -> each.toFile().deleteOnExit());
             }
@@ -39,6 +40,19 @@ record ClassArchive(String classPath, Path file) {
         } catch (IOException | InterruptedException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The folder of the script through which a chat or `reins start` starts its host. */
+    Path lib() {
+        return file.getParent();
+    }
+
+    private void writeLauncher() throws IOException {
+        String flags =
+                " -XX:SharedArchiveFile=\"$lib/classes.jsa\" -Xlog:cds=off,aot=off -Djdk.reflect.useNativeAccessorOnly=true ";
+        Files.writeString(
+                lib().resolve("launch.sh"),
+                "exec " + String.join(" ", JAVA) + flags + Main.class.getName() + " \"$@\"\n");
     }
 
     /** Only classes from jars can be archived. */

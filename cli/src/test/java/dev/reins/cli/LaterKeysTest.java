@@ -99,7 +99,7 @@ class LaterKeysTest {
             }
         }
         Reins reins = new Reins(root);
-        Folders folders = new Folders(root.resolve("home"), root.resolve("home/data"), root.resolve("home/cache"));
+        Folders folders = Folders.of(Map.of("REINS_HOME", root.resolve("home").toString()), root);
 
         ShellAgent.shell(root, """
                 echo node_modules >>work/.git/info/exclude; cd home/data/worktrees/0a1b2c3d

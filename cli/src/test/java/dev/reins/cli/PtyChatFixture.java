@@ -106,7 +106,7 @@ abstract class PtyChatFixture {
     }
 
     void quit() {
-        tty.type("/quit").awaitText("Stop the agents").type(Tty.ENTER);
+        tty.type("/quit").awaitText("Leave; asks first").type(Tty.ENTER);
         assertThat(tty.awaitExit()).isZero();
     }
 }

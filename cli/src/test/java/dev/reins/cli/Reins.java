@@ -43,7 +43,8 @@ final class Reins {
 
     /** An argument that is a {@link TestAgent} becomes the agent's command. */
     ProcessBuilder builder(Object... args) throws IOException {
-        List<String> command = java(Main.class, "-Dreins.terminals=" + terminals);
+        List<String> command =
+                java(Main.class, "-Dreins.terminals=" + terminals, "-Dreins.lib=" + ClassArchive.SHARED.lib());
         for (Object arg : args) {
             if (arg instanceof TestAgent) {
                 command.add("--");
@@ -60,6 +61,7 @@ final class Reins {
         builder.environment().put("REINS_HOME", folder.resolve("home").toString());
         builder.environment().put("CLASSPATH", ClassArchive.SHARED.classPath());
         builder.environment().putAll(env);
+        HostCleanup.watch(folder.resolve("home"));
         return builder;
     }
 
@@ -94,6 +96,13 @@ final class Reins {
         try (Stream<Path> files = Files.walk(folder)) {
             return files.filter(file -> file.endsWith("journal.jsonl")).toList();
         }
+    }
+
+    /** One that has ended and that nobody has reaped counts as alive, but has no command. */
+    static boolean hasEnded(long pid) {
+        return ProcessHandle.of(pid)
+                .flatMap(process -> process.info().command())
+                .isEmpty();
     }
 
     static void signal(Process process, String name) throws Exception {

@@ -66,10 +66,8 @@ final class Tmux implements AutoCloseable {
             process.descendants().forEach(processes::add);
         });
         run("kill-server");
-        // One that has ended and that nobody has reaped counts as alive, but has no command.
         await().atMost(Duration.ofSeconds(30))
-                .until(() -> processes.stream()
-                        .allMatch(process -> process.info().command().isEmpty()));
+                .until(() -> processes.stream().allMatch(process -> Reins.hasEnded(process.pid())));
     }
 
     private String run(String... arguments) {

@@ -17,6 +17,7 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.owner.SessionServer;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.net.URI;
@@ -33,6 +34,7 @@ public final class Hub implements AutoCloseable {
     private final SessionHost host;
     private final WorkspaceRoute workspace;
     private final WebServer web;
+    private final @Nullable SessionServer sessions;
     private final @Nullable HubRegistration registration;
 
     /**
@@ -51,6 +53,10 @@ public final class Hub implements AutoCloseable {
         var credential = new ServerCredential(token, new Access.OwnerAccess(), workbench.clock());
         AcpRoute acp = new AcpRoute(router, setup.timeouts(), log);
         web = new WebServer(setup.listen(), credential, new Assets(), List.of(acp, workspace));
+        sessions = SessionServer.start(host, workspace::hasWindows);
+        if (sessions != null) {
+            workspace.onWindowsChanged(sessions::windowsChanged);
+        }
         registration = setup.listen().isLocal() ? register(web.pageAddress(), workbench, log) : null;
     }
 
@@ -69,7 +75,7 @@ public final class Hub implements AutoCloseable {
 
     /** Whether a window or a peer is connected, or a room is open. */
     public boolean hasVisitors() {
-        return web.hasSockets() || router.isInUse();
+        return web.hasSockets() || router.isInUse() || (sessions != null && sessions.hasWindows());
     }
 
     /** Whether a session of the workspace is starting, in a turn, or waiting for an answer. */
@@ -121,6 +127,8 @@ public final class Hub implements AutoCloseable {
         router.close();
         workspace.close();
         web.close();
-        host.close();
+        try (sessions) {
+            host.close();
+        }
     }
 }

@@ -115,7 +115,7 @@ class CallRefusalsTest {
 
     @Test
     void aCallAboutASessionThatIsNotThereSaysSo() {
-        assertThat(owner.failure("stop", "session", "none")).contains("not live here");
+        assertThat(owner.failure("stop", "session", "none")).contains("not live");
         assertThat(owner.failure("export", "session", "../none", "format", "md"))
                 .contains("not saved");
         assertThat(owner.failure(

@@ -1,21 +1,32 @@
 package dev.reins.terminal;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Content;
 import dev.reins.diagnostics.frames.UnsavedFrames;
+import dev.reins.present.wording.LiveText;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.sessions.share.Share;
+import dev.reins.sessions.window.ChatSessions;
+import dev.reins.sessions.window.HostLauncher;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.live.LiveEntry;
+import dev.reins.store.live.LiveRegistry;
 import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.DraftSaver;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.AgentCommands;
+import dev.reins.terminal.commands.BackgroundCommands;
 import dev.reins.terminal.commands.ChangeCommands;
 import dev.reins.terminal.commands.DraftCommands;
 import dev.reins.terminal.commands.ExportCommands;
@@ -73,30 +84,39 @@ public final class TerminalChat {
 
     private final Workbench workbench;
     private final SessionRequest request;
-    private final Share.Maker sharing;
+    private final SessionHost.ShareMaker sharing;
+    /** The session to attach to, if that is live. Otherwise there is a plan, or else no agent. */
+    private final @Nullable LiveEntry live;
+
     private final @Nullable SessionPlan plan;
+    private final boolean watches;
     private final UnsavedFrames unsaved;
     private final List<Content> attachments = new ArrayList<>();
     private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
     /** Shows the warnings that come once the screen is closed, such as that the end of a session was not saved. */
     private final Consumer<String> afterExit;
 
+    private Runnable beforeExit = () -> {};
     private volatile Runnable onWarning = () -> {};
     private volatile IntConsumer onSignal = number -> System.exit(128 + number);
 
     /**
      * Plans the session, before the terminal is touched.
      *
+     * @param watches whether it begins with the list of live sessions, and opens none by itself
      * @throws UsageException if it or the settings are at fault
      */
-    public TerminalChat(ProcessEnvironment environment, SessionRequest request, Share.Maker sharing) {
+    public TerminalChat(
+            ProcessEnvironment environment, SessionRequest request, SessionHost.ShareMaker sharing, boolean watches) {
         this.workbench = new Workbench(environment.withWarnings(this::warn));
         this.request = request;
         this.afterExit = environment.warnings();
         this.sharing = sharing;
         this.unsaved = new UnsavedFrames(environment.masker());
         Planner planner = new Planner(workbench);
-        this.plan = planner.lacksAgent(request) ? null : planner.plan(request);
+        this.watches = watches;
+        this.live = planner.liveSession(request);
+        this.plan = watches || live != null || planner.lacksAgent(request) ? null : planner.plan(request);
     }
 
     /** Files for the first prompt. */
@@ -119,25 +139,42 @@ public final class TerminalChat {
         onSignal.accept(number);
     }
 
-    /** Gives the exit code. {@code recorder} adds what is to record each client. */
+    /**
+     * Gives the exit code.
+     *
+     * @param launcher starts the host of its sessions; with null they run in this process, and end with it
+     * @param recorder adds what is to record each client in this process
+     * @throws OtherVersionException before the terminal is touched, if the session is live in a Reins that this cannot attach to
+     */
     public int run(
-            ChatMode mode, InputStream in, OutputStream out, UnaryOperator<AcpClientBuilder> recorder, String version)
+            ChatMode mode,
+            InputStream in,
+            OutputStream out,
+            @Nullable HostLauncher launcher,
+            UnaryOperator<AcpClientBuilder> recorder,
+            String version)
             throws IOException, InterruptedException {
         Map<String, String> env = workbench.environment().env();
         CompletableFuture<Consumer<Input>> keys = new CompletableFuture<>();
-        boolean live = mode == ChatMode.LIVE;
         Path cache = workbench.folders().cache();
-        if (live) {
-            NativeLibrary.prepare(cache);
-        }
         Consumer<Input> inputs = input -> keys.join().accept(input);
-        Screen screen = live ? TerminalScreen.open(env, inputs) : new PlainScreen(out, env, cache);
         UnaryOperator<AcpClientBuilder> recording =
                 builder -> recorder.apply(request.save() ? builder : builder.recorder(unsaved));
+        ChatSessions sessions = launcher != null
+                ? new ChatSessions(workbench, launcher)
+                : new ChatSessions(workbench, recording, sharing);
+        SessionController attached = live == null ? null : sessions.attach(live);
+        if (mode == ChatMode.LIVE) {
+            NativeLibrary.prepare(cache);
+        }
+        Screen screen = mode == ChatMode.LIVE ? TerminalScreen.open(env, inputs) : new PlainScreen(out, env, cache);
         try (screen;
-                Chat chat = new Chat(workbench, request, recording, screen, !live)) {
+                Chat chat = new Chat(workbench, request, sessions, screen, mode != ChatMode.LIVE)) {
             if (plan != null) {
                 chat.tabs().open(plan);
+            } else if (attached != null) {
+                chat.tabs().attached(requireNonNull(live), attached);
+                warnOfUnusedFlags(attached.status());
             }
             onSignal = number -> chat.loop().postInput(() -> chat.quit(128 + number));
             Runnable draw =
@@ -147,6 +184,7 @@ public final class TerminalChat {
             warmUp(chat, Duration.ofMillis(50), Transcript::warmUp);
             try {
                 chat.loop().run(draw);
+                beforeExit.run();
                 printResumeHints(chat);
             } finally {
                 // The shell's modes come back at once, though the agents may take a moment to stop.
@@ -165,7 +203,27 @@ public final class TerminalChat {
 
         chat.loop().after(WARM_UP_DELAY, chat.draft()::files);
         warmUp(chat, WARM_UP_DELAY, WarmUp::stream);
-        return view::draw;
+        if (!request.save()) {
+            return view::draw;
+        }
+        DraftSaver drafts = new DraftSaver(chat);
+        beforeExit = drafts::save;
+        return () -> {
+            view.draw();
+            drafts.check();
+        };
+    }
+
+    private void warnOfUnusedFlags(SessionStatus status) {
+        if (request.approve() != null && !request.approve().equals(status.approval())) {
+            warn("The session is live, and keeps its approval mode, " + status.approval()
+                    + ". /permissions changes that.");
+        }
+        if (!request.options().isEmpty()
+                || request.template() != null
+                || !request.directories().isEmpty()) {
+            warn("The session is live, and keeps its options, template and directories. /config changes an option.");
+        }
     }
 
     private static void warmUp(Chat chat, Duration delay, Runnable work) {
@@ -190,8 +248,9 @@ public final class TerminalChat {
         chat.add(new AgentCommands(chat).all());
         chat.add(new ExportCommands(chat).all());
         chat.add(new ViewCommands(chat).all());
+        chat.add(new BackgroundCommands(chat).all());
         chat.add(new RoomCommands(chat).all());
-        chat.add(new ShareCommands(chat, sharing).all());
+        chat.add(new ShareCommands(chat).all());
         chat.add(new FrameCommands(chat, unsaved).all());
     }
 
@@ -204,9 +263,18 @@ public final class TerminalChat {
         });
         onWarning.run();
         chat.draft().attachments().addAll(attachments);
-        if (plan == null) {
+        if (watches) {
+            new BackgroundCommands(chat).watch(() -> chat.quit(0));
+            return;
+        } else if (plan == null && live == null) {
             chat.run("agents");
         }
+        chat.job(new LiveRegistry(workbench.folders())::list, all -> {
+            String waiting = LiveText.waiting(all.stream()
+                    .filter(other -> live == null || !other.key().equals(live.key()))
+                    .toList());
+            chat.say(Chat.NoteTone.WARNING, waiting.isEmpty() ? "" : waiting + " /ps attaches.");
+        });
     }
 
     private static void printResumeHints(Chat chat) {
@@ -217,7 +285,10 @@ public final class TerminalChat {
             String id = tab.isOpen() ? tab.session().status().savedId() : null;
             if (id != null && tab.isUsed()) {
                 String which = chat.tabs().all().size() > 1 ? "  " + tab.agentName() + " · " + tab.title() : "";
-                Line command = Line.of("Resume with ", Style.MUTED).plus("reins --session " + SavedSession.shortId(id));
+                Line command = chat.leavesRunning(tab)
+                        ? Line.of("It goes on. Come back with ", Style.MUTED)
+                                .plus("reins attach " + SavedSession.shortId(id))
+                        : Line.of("Resume with ", Style.MUTED).plus("reins --session " + SavedSession.shortId(id));
                 resumable.add(command.plus(which, Style.MUTED).cut(Math.max(40, chat.width())));
             }
         }

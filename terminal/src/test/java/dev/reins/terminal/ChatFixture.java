@@ -164,8 +164,8 @@ abstract class ChatFixture {
                 null,
                 true,
                 RemoteOptions.DEFAULT);
-        TerminalChat chat = new TerminalChat(environment(), request, (_, _) -> new RecordingShare());
-        running = new FutureTask<>(() -> chat.run(mode, in, out, builder -> builder, "test"));
+        TerminalChat chat = new TerminalChat(environment(), request, (_, _) -> new RecordingShare(), false);
+        running = new FutureTask<>(() -> chat.run(mode, in, out, null, builder -> builder, "test"));
         Threads.daemon("chat", running);
     }
 

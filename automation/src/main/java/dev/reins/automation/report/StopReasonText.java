@@ -23,6 +23,11 @@ public final class StopReasonText {
                 };
     }
 
+    public static String overCap(double cost, @Nullable String currency, double cap) {
+        return "The agent reported a cost of " + cost(cost, currency) + ", which is over the cap of " + cost(cap, null)
+                + ".";
+    }
+
     /** "0.0125 USD", with two to six decimals. */
     public static String cost(double amount, @Nullable String currency) {
         if (!Double.isFinite(amount)) {

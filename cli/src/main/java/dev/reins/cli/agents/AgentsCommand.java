@@ -2,13 +2,13 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.sessions.catalogue.AgentCatalogue;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import java.nio.file.Path;

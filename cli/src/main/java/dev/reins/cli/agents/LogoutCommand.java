@@ -2,7 +2,6 @@ package dev.reins.cli.agents;
 
 import dev.reins.agents.Agent;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;
@@ -13,6 +12,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.catalogue.SavedLogins;
+import dev.reins.sessions.outcome.ExitCode;
 import java.util.List;
 
 /** {@code reins logout}. */

@@ -3,12 +3,12 @@ package dev.reins.cli.agents;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.agents.SignIn;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.transport.AgentCommand;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.UsageException;
 import java.io.IOException;
 import java.util.ArrayList;

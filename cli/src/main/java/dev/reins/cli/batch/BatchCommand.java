@@ -3,7 +3,6 @@ package dev.reins.cli.batch;
 import dev.reins.automation.TaskResult;
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
@@ -14,6 +13,7 @@ import dev.reins.sessions.batch.BatchRun;
 import dev.reins.sessions.batch.JobStatus;
 import dev.reins.sessions.batch.TaskDefaults;
 import dev.reins.sessions.batch.TaskFile;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.worktrees.WorktreeRequest;
 import dev.reins.store.input.UsageException;
 import java.io.InputStream;
@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a file of tasks, and prints one line of JSON for each task and agent. */
 public final class BatchCommand implements Subcommand {
@@ -76,7 +75,7 @@ public final class BatchCommand implements Subcommand {
                 arguments.duration(Flag.TIMEOUT),
                 arguments.duration(Flag.IDLE_TIMEOUT),
                 arguments.duration(Flag.CHECK_TIMEOUT),
-                maxCost(arguments),
+                arguments.amount(Flag.MAX_COST),
                 named.base(),
                 named.branch());
         try (BatchRun batch = BatchRun.open(file(call), defaults, call.environment())) {
@@ -110,14 +109,6 @@ public final class BatchCommand implements Subcommand {
             return TaskFile.read("stdin", stdin);
         }
         throw new UsageException("Name one file of tasks, as in `reins batch tasks.jsonl`, or - for a pipe.");
-    }
-
-    private static @Nullable Double maxCost(Arguments arguments) {
-        String value = arguments.value(Flag.MAX_COST);
-        if (value != null && !value.strip().matches("(?=.*[1-9])\\d{0,9}\\.?\\d{1,9}")) {
-            throw arguments.refusal(Flag.MAX_COST, "must be a number above zero, such as 2 or 0.50");
-        }
-        return value == null ? null : Double.valueOf(value);
     }
 
     private static int exitCode(TaskResult result, int stopped) {

@@ -2,12 +2,12 @@ package dev.reins.cli.changes;
 
 import dev.reins.automation.audit.AuditEntry;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.store.input.UsageException;

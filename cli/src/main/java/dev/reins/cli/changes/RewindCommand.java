@@ -4,15 +4,17 @@ import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.MergeHistory;
 import dev.reins.sessions.undo.RestoreText;
+import dev.reins.sessions.window.RemoteSession;
+import dev.reins.store.live.LiveEntry;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -66,9 +68,22 @@ public record RewindCommand(RestoreRequest.Direction direction) implements Subco
         }
         TurnSelection selection = TurnSelection.read(call, merged);
         RestoreRequest request = plain.ofTurn(selection.turn(), selection.paths());
-        Ledgers ledgers = new Ledgers(call.workbench());
-        selection.ledger(ledgers);
-        return report(call, request, ledgers.restore(selection.session(), selection.workspace(), request), null);
+        selection.ledger(new Ledgers(call.workbench()));
+        return report(call, request, restore(call, selection, request), null);
+    }
+
+    /** A live session's snapshots are its owner's to write. */
+    private static RestoreResult restore(Invocation call, TurnSelection selection, RestoreRequest request) {
+        LiveEntry live = call.liveSessions().find(selection.session().id());
+        if (live == null) {
+            return new Ledgers(call.workbench()).restore(selection.session(), selection.workspace(), request);
+        }
+        RemoteSession session = RemoteSession.attach(call.workbench(), live, () -> {});
+        try {
+            return session.restore(request);
+        } finally {
+            session.detach();
+        }
     }
 
     private static int report(

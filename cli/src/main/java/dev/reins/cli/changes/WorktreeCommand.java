@@ -10,7 +10,6 @@ import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
 import dev.reins.cli.agents.ConsoleInput;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -20,6 +19,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.WorktreeText;
 import dev.reins.sessions.worktrees.Worktrees;
@@ -35,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,11 +52,11 @@ public final class WorktreeCommand implements Subcommand {
             "accept", Set.of(Flag.CWD, Flag.BASE, Flag.YES),
             "revoke", Set.of(Flag.CWD));
 
-    private final Subcommand runCommand;
+    private final Function<String, Subcommand> commands;
 
-    /** {@code runCommand} is {@code reins run}, through which an agent is handed a conflict. */
-    public WorktreeCommand(Subcommand runCommand) {
-        this.runCommand = runCommand;
+    /** {@code commands} finds those through which an agent is handed a conflict. */
+    public WorktreeCommand(Function<String, Subcommand> commands) {
+        this.commands = commands;
     }
 
     @Override
@@ -112,7 +113,7 @@ public final class WorktreeCommand implements Subcommand {
                 : worktrees.of(call.history().find(requireNonNull(session)));
         switch (action) {
             case "merge" -> {
-                return new WorktreeMergeAction(call, named.get(), runCommand).run();
+                return new WorktreeMergeAction(call, named.get(), commands).run();
             }
             case "diff" -> diff(call, named.get(), operands);
             case "drop" -> drop(call, worktrees, named.get());

@@ -1,7 +1,6 @@
 package dev.reins.cli.changes;
 
 import dev.reins.changes.Ledger;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
@@ -9,6 +8,7 @@ import dev.reins.cli.command.Signals;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.console.SafeText;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
@@ -30,14 +30,20 @@ public final class WorktreeFlag implements AutoCloseable {
     private final @Nullable WorktreeMaker maker;
     private final AtomicInteger signalled = new AtomicInteger();
     private volatile boolean making;
+    private boolean kept;
     private Worktrees.@Nullable SavedWorktree worktree;
 
     /** Checks the flags, and makes nothing yet. */
     public WorktreeFlag(Invocation call) {
+        this(call, false);
+    }
+
+    /** With {@code namesSession}, {@code --name} means something without a worktree too. */
+    public WorktreeFlag(Invocation call, boolean namesSession) {
         this.call = call;
         this.typed = SessionFlags.read(call.arguments());
         this.maker = call.has(Flag.WORKTREE) ? maker() : null;
-        if (maker == null && (call.has(Flag.NAME) || call.has(Flag.BASE))) {
+        if (maker == null && ((call.has(Flag.NAME) && !namesSession) || call.has(Flag.BASE))) {
             throw new UsageException("--name and --base are for a new worktree. Add --worktree.");
         }
     }
@@ -127,9 +133,16 @@ public final class WorktreeFlag implements AutoCloseable {
         return worktree;
     }
 
+    /** A session works in it, whose first prompt may not be on the disk yet. */
+    public void keep() {
+        kept = true;
+    }
+
     /** Drops the worktree now if it went unused. */
     public void dropIfUnused() {
-        if (worktree != null && (!worktree.tree().exists() || new Worktrees(call.workbench()).dropIfUnused(worktree))) {
+        if (worktree != null
+                && !kept
+                && (!worktree.tree().exists() || new Worktrees(call.workbench()).dropIfUnused(worktree))) {
             worktree = null;
         }
     }

@@ -4,13 +4,13 @@ import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Worktree;
 import dev.reins.cli.command.Arguments;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.worktrees.ConflictText;
 import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.WorktreeText;
@@ -27,14 +27,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /**
  * {@code reins worktree merge}.
  *
- * @param runCommand {@code reins run}, through which the agent is handed a conflict
+ * @param commands finds the commands through which the agent is handed a conflict
  */
-record WorktreeMergeAction(Invocation call, Worktrees.SavedWorktree known, Subcommand runCommand) {
+record WorktreeMergeAction(Invocation call, Worktrees.SavedWorktree known, Function<String, Subcommand> commands) {
     private static final List<Flag> WAYS_OUT = List.of(Flag.OURS, Flag.THEIRS, Flag.MARKERS, Flag.ASK_AGENT);
 
     int run() {
@@ -120,19 +121,28 @@ record WorktreeMergeAction(Invocation call, Worktrees.SavedWorktree known, Subco
                         .findFirst()
                         .orElseThrow(
                                 () -> new AcpException("The worktree has no saved session to hand the conflict to."));
-        List<String> words = new ArrayList<>(List.of("run", "--session", session.id()));
+        call.history().releaseIfIdle(session.id());
+        boolean live = call.liveSessions().find(session.id()) != null;
+        List<String> words =
+                new ArrayList<>(live ? List.of("send", session.id()) : List.of("run", "--session", session.id()));
         String approve = call.value(Flag.APPROVE);
         if (approve != null) {
             words.addAll(List.of("--approve", approve));
         }
         words.add(ConflictText.prompt(conflicts));
         call.console().waiting("Handing the conflict to " + session.agent() + " in the session " + session.shortId());
+        int code = runAside(words);
+        return live && code == ExitCode.OK ? runAside(List.of("wait", session.id())) : code;
+    }
+
+    private int runAside(List<String> words) {
         // Stdout is the merge's, and stdin is no part of the prompt.
         Map<String, String> env = call.environment().env();
         OutputStream stderr = new FileOutputStream(FileDescriptor.err);
         Console aside = new Console(
                 InputStream.nullInputStream(), stderr, stderr, call.console().canShowStatus() ? "12" : "", env);
         aside.masker().rememberSecretsAmong(env);
-        return runCommand.run(new Invocation(Arguments.parse(words, env), aside, call.workbench()));
+        return commands.apply(words.getFirst())
+                .run(new Invocation(Arguments.parse(words, env), aside, call.workbench()));
     }
 }

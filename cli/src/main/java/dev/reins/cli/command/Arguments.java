@@ -3,6 +3,7 @@ package dev.reins.cli.command;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.TimeText;
+import dev.reins.sessions.outcome.WorkLimits;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.time.Duration;
@@ -36,7 +37,11 @@ public final class Arguments {
         int dashes = args.indexOf("--");
         Options options = new Options();
         for (Flag flag : Flag.values()) {
-            options.addOption(flag == Flag.HELP ? "h" : null, flag.word(), flag.argument() != null, null);
+            options.addOption(
+                    flag == Flag.HELP ? "h" : flag == Flag.FOLLOW ? "f" : null,
+                    flag.word(),
+                    flag.argument() != null,
+                    null);
         }
         try {
             CommandLine line = DefaultParser.builder()
@@ -157,6 +162,19 @@ public final class Arguments {
             throw refusal(flag, "must be " + TimeText.DURATION);
         }
         return time;
+    }
+
+    /** An amount above zero. */
+    public @Nullable Double amount(Flag flag) {
+        String value = value(flag);
+        if (value != null && !value.strip().matches("(?=.*[1-9])\\d{0,9}\\.?\\d{1,9}")) {
+            throw refusal(flag, "must be a number above zero, such as 2 or 0.50");
+        }
+        return value == null ? null : Double.valueOf(value);
+    }
+
+    public WorkLimits limits() {
+        return new WorkLimits(duration(Flag.TIMEOUT), duration(Flag.IDLE_TIMEOUT), amount(Flag.MAX_COST));
     }
 
     /** A whole number above zero. */

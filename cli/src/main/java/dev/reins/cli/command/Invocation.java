@@ -4,11 +4,13 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.console.LogLevel;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.window.HostLauncher;
 import dev.reins.store.history.History;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
+import dev.reins.store.live.LiveRegistry;
 import dev.reins.store.secrets.EnvFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,6 +77,15 @@ public record Invocation(Arguments arguments, Console console, Workbench workben
         } catch (IOException e) {
             throw new UsageException("Cannot write the trace: " + PrivateFiles.cause(e) + ".");
         }
+    }
+
+    public HostLauncher hostLauncher() {
+        String trace = value(Flag.TRACE);
+        return new HostLauncher(environment(), trace == null ? null : Path.of(trace));
+    }
+
+    public LiveRegistry liveSessions() {
+        return new LiveRegistry(folders());
     }
 
     public History history() {

@@ -1,5 +1,6 @@
 package dev.reins.cli.command;
 
+import dev.reins.sessions.outcome.ExitCode;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.ModelJson;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.RemoteFlags;
@@ -14,6 +13,7 @@ import dev.reins.cli.console.SafeText;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.diagnostics.doctor.Doctor;
 import dev.reins.diagnostics.doctor.DoctorFinding;
+import dev.reins.sessions.outcome.ExitCode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

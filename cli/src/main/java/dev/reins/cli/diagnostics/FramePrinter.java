@@ -1,6 +1,5 @@
 package dev.reins.cli.diagnostics;
 
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.conventions.Words;
@@ -10,6 +9,7 @@ import dev.reins.client.model.Traffic;
 import dev.reins.diagnostics.frames.FrameCapture;
 import dev.reins.diagnostics.frames.FrameLabels;
 import dev.reins.diagnostics.frames.RecordedFrame;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.store.journal.RecordingFile;
 import java.time.Duration;

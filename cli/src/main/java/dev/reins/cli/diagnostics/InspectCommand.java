@@ -1,7 +1,6 @@
 package dev.reins.cli.diagnostics;
 
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
@@ -9,6 +8,7 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Traffic;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.store.journal.Trace;

@@ -3,7 +3,6 @@ package dev.reins.cli.diagnostics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.Console;
@@ -15,6 +14,7 @@ import dev.reins.diagnostics.probe.AgentProbe;
 import dev.reins.diagnostics.probe.ProbeCommands;
 import dev.reins.diagnostics.probe.ProbeStatus;
 import dev.reins.diagnostics.probe.WaitingRequest;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.UsageException;
 import java.io.BufferedReader;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.reins.cli.diagnostics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Signals;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.AgentCommand;
+import dev.reins.sessions.outcome.ExitCode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;

@@ -2,13 +2,13 @@ package dev.reins.cli.diagnostics;
 
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.diagnostics.trace.PipeRecorder;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.Trace;
 import java.io.FileDescriptor;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -16,6 +15,7 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.diagnostics.diagram.DiagramPage;
 import dev.reins.diagnostics.frames.FrameDescriber;
 import dev.reins.diagnostics.trace.Redactor;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.store.journal.Trace;

@@ -2,7 +2,6 @@ package dev.reins.cli.run;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.cli.console.Console;
 import dev.reins.cli.console.Console.Color;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.conventions.Marks;
@@ -17,37 +16,43 @@ import dev.reins.present.wording.ToolTitles;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What the agent does beside answering, as short lines on stderr. Each change of an entry is told once. */
-final class ProgressLines {
+/** What the agent does beside answering, as short lines. Each change of an entry is told once. */
+public final class ProgressLines {
+    /** Where the lines go. */
+    public interface LineSink {
+        void line(Color color, String mark, String text);
+    }
+
     private static final int LABEL_LENGTH = 160;
 
-    private final Console console;
+    private final LineSink sink;
     private final Path workspace;
 
     /** The latest line for each entry, and for each step of a plan. */
     private final Map<String, String> lastLines = new HashMap<>();
 
-    private final NoticeWarnings warnings;
+    private final Predicate<Entry.Notice> warnings;
     private boolean printed;
     private boolean turnEnded;
 
-    ProgressLines(Console console, Path workspace) {
-        this.console = console;
+    /** {@code warnings} shows a notice that is a warning, and tells whether it printed anything. */
+    public ProgressLines(LineSink sink, Path workspace, Predicate<Entry.Notice> warnings) {
+        this.sink = sink;
         this.workspace = workspace;
-        this.warnings = new NoticeWarnings(console);
+        this.warnings = warnings;
     }
 
     /** Tells whether the event was worth a line. */
-    boolean show(Event event) {
+    public boolean show(Event event) {
         printed = false;
         if (event instanceof Event.EntryChanged changed) {
             entry("", changed);
         } else if (event instanceof Event.FromSubagent inner && inner.event() instanceof Event.EntryChanged changed) {
             entry("  ", changed);
-        } else if (event instanceof Event.TurnEnded ended) {
-            warnings.turnEnded(ended.result());
+        } else if (event instanceof Event.TurnEnded) {
             turnEnded = true;
         } else if (event instanceof Event.RoomChanged changed && !turnEnded) {
             room(changed.room());
@@ -66,13 +71,6 @@ final class ProgressLines {
         String driver = room.driver() == null ? "" : room.driver().label();
         if (!driver.equals(lastLines.put("driver", driver)) && !driver.isEmpty()) {
             line(Color.DIM, "·", "Waiting for the turn of " + SafeText.label(driver, LABEL_LENGTH) + " to end");
-        }
-    }
-
-    /** Words of the agent's from before the prompt, which are no part of the answer. */
-    void aside(String text) {
-        if (!text.isBlank()) {
-            console.note(text.strip());
         }
     }
 
@@ -114,7 +112,7 @@ final class ProgressLines {
 
     private void notice(Entry.Notice notice) {
         if (NoticeWarnings.covers(notice)) {
-            printed = warnings.show(notice);
+            printed = warnings.test(notice);
         } else {
             line(Color.DIM, "·", SafeText.label(notice.title(), LABEL_LENGTH));
             if (notice.description() != null && !notice.description().isBlank()) {
@@ -135,7 +133,7 @@ final class ProgressLines {
     }
 
     private void line(Color color, String mark, String text) {
-        console.line(color, mark, text);
+        sink.line(color, mark, text);
         printed = true;
     }
 }

@@ -1,14 +1,13 @@
 package dev.reins.cli.run;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.agents.Agent;
 import dev.reins.automation.report.DeclinedTurn;
 import dev.reins.automation.report.StopReasonText;
-import dev.reins.automation.report.TimeText;
 import dev.reins.automation.turn.SupervisedTurn;
 import dev.reins.automation.turn.SupervisedTurn.TimeLimit;
 import dev.reins.changes.Changes;
-import dev.reins.cli.command.ExitCode;
-import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.SignInAdvice;
 import dev.reins.client.AcpClient;
 import dev.reins.client.failure.AcpException;
@@ -20,17 +19,20 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.outcome.ExitCode;
+import dev.reins.sessions.outcome.WorkLimits;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
-import java.time.Duration;
+import dev.reins.store.outcome.WorkFailure;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -40,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the one turn of {@code reins run}, from starting the agent to stopping it. */
 final class PromptRun {
-    final SupervisedTurn<Optional<RunFailure>> turn;
+    final SupervisedTurn<Optional<WorkFailure>> turn;
     private final LocalSession controller;
     private final AcpClient client;
     private final RunRequest request;
@@ -56,28 +58,22 @@ final class PromptRun {
         this.request = request;
         this.transport = request.plan().transport();
         this.turn = new SupervisedTurn<>(
-                timeLimit(request.timeout(), "Timed out after ", Flag.TIMEOUT),
-                timeLimit(request.idleTimeout(), "Timed out: the agent was silent for ", Flag.IDLE_TIMEOUT),
+                new TimeLimit<>(request.limits().timeout(), limit -> Optional.of(WorkLimits.timedOut(limit))),
+                new TimeLimit<>(request.limits().idleTimeout(), limit -> Optional.of(WorkLimits.silentFor(limit))),
                 () -> awaitsInput || snapshot() != null);
         if (transport instanceof RemoteAgent) {
             client.on(Event.class, new OwnTurnFilter(this::noteResult));
         }
     }
 
-    private static TimeLimit<Optional<RunFailure>> timeLimit(@Nullable Duration time, String lead, Flag flag) {
-        String advice = ". Raise " + flag + " to allow more.";
-        return new TimeLimit<>(
-                time, limit -> Optional.of(new RunFailure(ExitCode.TIMEOUT, lead + TimeText.spoken(limit) + advice)));
-    }
-
     /** Stops the run from any thread. The first reason counts, and none does once the turn is over. */
-    void stop(RunFailure reason) {
+    void stop(WorkFailure reason) {
         turn.end(Optional.of(reason));
     }
 
     /** The result is read after the agent has stopped, so that it has the text that came late. */
     RunResult perform(RunOutput output) {
-        RunFailure stop = turn.perform(client, () -> Optional.ofNullable(attempt(output)), client::close)
+        WorkFailure stop = turn.perform(client, () -> Optional.ofNullable(attempt(output)), client::close)
                 .orElse(null);
         OpenSession open = controller.opened();
         SessionState state = open == null ? null : open.session().state();
@@ -86,9 +82,17 @@ final class PromptRun {
         TurnResult result = inRoom ? ownResult : turn.prompted() && state != null ? state.lastTurn() : null;
         String agent = request.plan().agentName(controller.process().agent());
         RunResult outcome = new RunResult(agent, open, state, result, stop, client.stderrTail(), null);
-        boolean endedByAgent = stop == null || stop.exitCode() == ExitCode.OTHER_STOP;
-        boolean blocked = endedByAgent && wasBlocked(outcome);
-        return blocked ? outcome.stoppedBy(new RunFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE)) : outcome;
+        boolean endedByAgent = stop == null
+                || (result != null
+                        && stop.equals(ExitCode.failureOf(result))
+                        && stop.exitCode() == ExitCode.OTHER_STOP);
+        if (endedByAgent && wasBlocked(outcome)) {
+            outcome = outcome.stoppedBy(new WorkFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE));
+        }
+        if (outcome.stop() != null) {
+            controller.fail(requireNonNull(outcome.stop()));
+        }
+        return outcome;
     }
 
     private boolean wasBlocked(RunResult outcome) {
@@ -97,7 +101,7 @@ final class PromptRun {
         if (state == null
                 || result == null
                 || result.declined().isEmpty()
-                || !DeclinedTurn.lackedPerson(controller.approvals().policy(), result)) {
+                || !DeclinedTurn.lackedPerson(controller.open().session().permissions(), result)) {
             return false;
         }
         DeclinedTurn declined = new DeclinedTurn(result, outcome.addedEntries(), state);
@@ -146,7 +150,7 @@ final class PromptRun {
         return controller.progress().snapshot();
     }
 
-    private @Nullable RunFailure attempt(RunOutput output) {
+    private @Nullable WorkFailure attempt(RunOutput output) {
         try {
             if (transport instanceof Agent agent && agent.needsInstall()) {
                 unlessStopped(agent::command);
@@ -158,20 +162,35 @@ final class PromptRun {
             controller.enforceOptions();
             Prompt prompt = awaitPrompt();
             promptedAt = Instant.now();
+            Supplier<@Nullable WorkFailure> overCost = watchCost(open);
             StopReason reason =
                     controller.prompts().runTurn(prompt, turn.ending()).stopReason();
             boolean finished = reason.equals(StopReason.END_TURN);
-            return finished ? null : new RunFailure(ExitCode.OTHER_STOP, StopReasonText.of(reason));
+            return finished ? overCost.get() : new WorkFailure(ExitCode.OTHER_STOP, StopReasonText.of(reason));
         } catch (AcpException e) {
             return explain(e);
         } catch (UsageException | IllegalArgumentException mistake) {
-            return new RunFailure(ExitCode.USAGE, String.valueOf(mistake.getMessage()));
+            return new WorkFailure(ExitCode.USAGE, String.valueOf(mistake.getMessage()));
         } catch (IllegalStateException closedByAStop) {
-            return new RunFailure(ExitCode.FAILURE, closedByAStop.getMessage() + ".");
+            return new WorkFailure(ExitCode.FAILURE, closedByAStop.getMessage() + ".");
         }
     }
 
-    private RunFailure explain(AcpException failure) {
+    /** Stops the run at a report that passes the cap. This gives the last check, since most agents report as a turn ends. */
+    private Supplier<@Nullable WorkFailure> watchCost(OpenSession open) {
+        if (request.limits().maxCost() == null) {
+            return () -> null;
+        }
+        UsageTotal before = controller.usageNow();
+        Supplier<@Nullable WorkFailure> check = () -> request.limits().overCost(before, controller.usageNow());
+        open.session()
+                .on(
+                        Event.UsageChanged.class,
+                        _ -> Optional.ofNullable(check.get()).ifPresent(this::stop));
+        return check;
+    }
+
+    private WorkFailure explain(AcpException failure) {
         AgentInfo agent = controller.process().agent();
         String next = "";
         if (ExitCode.of(failure) == ExitCode.SIGN_IN) {
@@ -186,6 +205,6 @@ final class PromptRun {
         } else if (failure instanceof AgentGoneException && turn.prompted()) {
             next = "\nThe prompt may have run in part, so check the workspace before you send it again.";
         }
-        return new RunFailure(ExitCode.of(failure), failure.reason() + next);
+        return new WorkFailure(ExitCode.of(failure), failure.reason() + next);
     }
 }

@@ -4,7 +4,6 @@ import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.changes.WorktreeFlag;
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Signals;
@@ -15,9 +14,11 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.worktrees.SetupFailedException;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.outcome.WorkFailure;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -49,7 +50,8 @@ public final class RunCommand implements Subcommand {
                   git diff | reins run "Review this:" -- gemini --acp
 
                 Exit codes: 0 done, 1 failure, 2 usage, 3 sign-in needed, 4 time-out,
-                5 another stop reason, 6 nothing changed for want of someone to ask,
+                5 another stop reason or --max-cost,
+                6 nothing changed for want of someone to ask,
                 8 the worktree's set-up failed, 130 interrupted.
                 """,
                 EnumSet.range(Flag.AGENT, Flag.TRACE));
@@ -77,9 +79,9 @@ public final class RunCommand implements Subcommand {
                     request = request.with(new Planner(call.workbench())
                             .plan(worktreeFlag.prepare(false).unattended()));
                 } catch (SetupFailedException e) {
-                    return unstarted(call, request, new RunFailure(ExitCode.SETUP, e.reason()));
+                    return unstarted(call, request, new WorkFailure(ExitCode.SETUP, e.reason()));
                 } catch (CancellationException e) {
-                    return unstarted(call, request, new RunFailure(worktreeFlag.signalExitCode(), "Interrupted."));
+                    return unstarted(call, request, new WorkFailure(worktreeFlag.signalExitCode(), "Interrupted."));
                 }
             }
             return run(call, request, worktreeFlag);
@@ -87,7 +89,7 @@ public final class RunCommand implements Subcommand {
     }
 
     /** Reports a run whose worktree did not get ready. */
-    private static int unstarted(Invocation call, RunRequest request, RunFailure failure) {
+    private static int unstarted(Invocation call, RunRequest request, WorkFailure failure) {
         RunResult outcome = new RunResult(request.plan().agentName(null), null, null, null, failure, "", null);
         request.format().open(call.console(), request.plan().cwd()).finish(outcome);
         return RunSummary.print(outcome, request, call.console());
@@ -100,9 +102,10 @@ public final class RunCommand implements Subcommand {
         LocalSession session = resources.sessions.add(request.plan());
         AcpClient client = session.process().client();
         PromptRun run = new PromptRun(session, request);
+        session.onInterrupt(() -> run.stop(new WorkFailure(ExitCode.INTERRUPTED, "It was stopped.")));
         AtomicBoolean signalled = new AtomicBoolean();
         Signals.onStop(signal -> onSignal(signal, !signalled.getAndSet(true), run, resources));
-        console.onBrokenOutput(cause -> run.stop(new RunFailure(ExitCode.FAILURE, cause)));
+        console.onBrokenOutput(cause -> run.stop(new WorkFailure(ExitCode.FAILURE, cause)));
         SavedSession saved = request.plan().saved();
         if (saved != null && call.has(Flag.CONTINUE) && request.format() == RunFormat.TEXT) {
             console.note("Continuing " + saved.shortId() + " with " + saved.agent() + " in "
@@ -127,7 +130,7 @@ public final class RunCommand implements Subcommand {
     /** The first signal cancels the turn. A second ends the JVM, whose exit stops every process that is left. */
     private static void onSignal(int signal, boolean first, PromptRun run, RunResources resources) {
         int code = ExitCode.ofSignal(signal);
-        run.stop(new RunFailure(code, "Interrupted."));
+        run.stop(new WorkFailure(code, "Interrupted."));
         if (first) {
             LockSupport.parkNanos(AFTER_A_SIGNAL.toNanos());
         }

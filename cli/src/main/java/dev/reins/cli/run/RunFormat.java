@@ -4,7 +4,7 @@ import dev.reins.cli.console.Console;
 import java.nio.file.Path;
 
 /** The values of {@code --format}. */
-enum RunFormat {
+public enum RunFormat {
     TEXT,
     QUIET,
     JSON,

@@ -18,16 +18,16 @@ import java.util.List;
  * @param given all but the input that nothing on the command line asked for
  * @param input that input, which may still be on its way
  */
-record RunPrompt(Prompt given, PipedInput input) {
+public record RunPrompt(Prompt given, PipedInput input) {
     /** Waits for stdin, however long it takes, if there is no word or a {@code -} is the first or the last. */
-    static RunPrompt read(Arguments arguments, Console console) {
+    public static RunPrompt read(List<String> typed, Arguments arguments, Console console) {
         InputStream piped = console.pipedInput();
-        List<String> words = arguments.words().isEmpty() ? List.of("-") : arguments.words();
+        List<String> words = typed.isEmpty() ? List.of("-") : typed;
         // In the middle of unquoted words, a dash is punctuation.
         boolean dashFirst = words.getFirst().equals("-");
         boolean dashLast = !dashFirst && words.getLast().equals("-");
         String text = String.join(" ", words.subList(dashFirst ? 1 : 0, words.size() - (dashLast ? 1 : 0)));
-        if ((dashFirst || dashLast) && (piped != null || !arguments.words().isEmpty())) {
+        if ((dashFirst || dashLast) && (piped != null || !typed.isEmpty())) {
             String input = PipedInput.read(System.in, console);
             text = dashFirst ? joined(input, text) : joined(text, input);
         }
@@ -47,7 +47,7 @@ record RunPrompt(Prompt given, PipedInput input) {
     }
 
     /** The whole prompt, which may have to wait for a pipe. */
-    Prompt await() {
+    public Prompt await() {
         List<Content> content = new ArrayList<>(given.content());
         content.set(0, new Content.Text(joined(Content.textOf(content.subList(0, 1)), input.await())));
         return new Prompt(content);

@@ -3,13 +3,12 @@ package dev.reins.cli.run;
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
+import dev.reins.sessions.outcome.WorkLimits;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What the command line asks of a run, checked before anything starts.
@@ -19,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 record RunRequest(
         Arguments arguments,
         RunFormat format,
-        @Nullable Duration timeout,
-        @Nullable Duration idleTimeout,
+        WorkLimits limits,
         SessionPlan plan,
         RunPrompt prompt,
         List<Path> ownFiles) {
@@ -31,14 +29,13 @@ record RunRequest(
         return new RunRequest(
                 arguments,
                 arguments.choice(Flag.FORMAT, RunFormat.TEXT),
-                arguments.duration(Flag.TIMEOUT),
-                arguments.duration(Flag.IDLE_TIMEOUT),
+                arguments.limits(),
                 new Planner(call.workbench()).plan(request),
-                RunPrompt.read(arguments, call.console()),
+                RunPrompt.read(arguments.words(), arguments, call.console()),
                 call.environment().ownPaths());
     }
 
     RunRequest with(SessionPlan other) {
-        return new RunRequest(arguments, format, timeout, idleTimeout, other, prompt, ownFiles);
+        return new RunRequest(arguments, format, limits, other, prompt, ownFiles);
     }
 }

@@ -3,16 +3,17 @@ package dev.reins.cli.run;
 import dev.reins.automation.report.ChangeJson;
 import dev.reins.automation.report.ModelJson;
 import dev.reins.changes.Changes;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.masking.Masker;
+import dev.reins.store.outcome.WorkFailure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ record RunResult(
         @Nullable OpenSession opened,
         @Nullable SessionState state,
         @Nullable TurnResult result,
-        @Nullable RunFailure stop,
+        @Nullable WorkFailure stop,
         String stderrTail,
         Worktrees.@Nullable SavedWorktree worktree) {
 
@@ -35,7 +36,7 @@ record RunResult(
         return new RunResult(agent, opened, state, result, stop, stderrTail, place);
     }
 
-    RunResult stoppedBy(RunFailure reason) {
+    RunResult stoppedBy(WorkFailure reason) {
         return new RunResult(agent, opened, state, result, reason, stderrTail, worktree);
     }
 

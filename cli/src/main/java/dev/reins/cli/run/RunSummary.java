@@ -1,11 +1,14 @@
 package dev.reins.cli.run;
 
 import dev.reins.automation.report.StopReasonText;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.model.Decision;
+import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
+import dev.reins.sessions.outcome.ExitCode;
+import dev.reins.sessions.outcome.WorkLimits;
+import dev.reins.store.outcome.WorkFailure;
 import java.util.List;
 
 /** The last words of a run on stderr, which are the same in every format. */
@@ -20,11 +23,18 @@ final class RunSummary {
         if (result != null && !result.declined().isEmpty()) {
             console.warning(declined(result.declined(), request.plan().spec().approve()));
         }
-        RunFailure stop = outcome.stop();
+        WorkFailure stop = outcome.stop();
         String tail = outcome.stderrTail();
         String log = tail.isEmpty() ? "" : "\nThe agent's last output on stderr:\n" + tail.indent(2);
         if (stop == null && result != null && result.empty()) {
             console.warning(StopReasonText.EMPTY + log);
+        }
+        SessionState state = outcome.state();
+        if (stop == null
+                && request.limits().maxCost() != null
+                && state != null
+                && (state.usage() == null || state.usage().cost() == null)) {
+            console.warning(WorkLimits.NO_COST);
         }
         String lost = console.outputFailure();
         if (stop != null && ExitCode.isSignal(stop.exitCode())) {

@@ -17,6 +17,7 @@ import java.util.Map;
 /** {@code --format text}: the answer on stdout as it comes. The listener's thread owns it until {@link #finish}. */
 final class TextOutput implements RunOutput {
     private final Console console;
+    private final NoticeWarnings warnings;
     private final ProgressLines progress;
 
     /** How much of each message has been dealt with. */
@@ -29,7 +30,8 @@ final class TextOutput implements RunOutput {
 
     TextOutput(Console console, Path workspace) {
         this.console = console;
-        this.progress = new ProgressLines(console, workspace);
+        this.warnings = new NoticeWarnings(console);
+        this.progress = new ProgressLines(console::line, workspace, warnings::show);
     }
 
     @Override
@@ -43,6 +45,9 @@ final class TextOutput implements RunOutput {
     }
 
     private void show(Event event) {
+        if (event instanceof Event.TurnEnded ended) {
+            warnings.turnEnded(ended.result());
+        }
         if (event instanceof Event.MessageChunk chunk && chunk.content() instanceof Content.Text) {
             print(chunk.entryId(), chunk.text());
         } else if (event instanceof Event.ActivityChanged) {
@@ -62,9 +67,10 @@ final class TextOutput implements RunOutput {
 
     private void print(String entryId, String text) {
         seen.merge(entryId, text.length(), Integer::sum);
-        if (!inTurn) {
-            progress.aside(text);
-        } else if (!text.isEmpty()) {
+        if (!inTurn && !text.isBlank()) {
+            // Words from before the prompt are no part of the answer.
+            console.note(text.strip());
+        } else if (inTurn && !text.isEmpty()) {
             console.data(entryId.equals(lastEntry) ? text : Words.paragraphBreak(lastText, text) + text);
             lastEntry = entryId;
             lastText = text;

@@ -1,7 +1,6 @@
 package dev.reins.cli.serve;
 
 import dev.reins.cli.command.Arguments;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
@@ -15,6 +14,7 @@ import dev.reins.server.HubSetup;
 import dev.reins.server.access.PageAddress;
 import dev.reins.server.access.PortInUseException;
 import dev.reins.sessions.desktop.AppWindow;
+import dev.reins.sessions.outcome.ExitCode;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;

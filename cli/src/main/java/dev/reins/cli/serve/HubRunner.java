@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.cli.command.Arguments;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
@@ -17,6 +16,7 @@ import dev.reins.server.access.ListenConfig;
 import dev.reins.server.access.Tls;
 import dev.reins.server.peer.HubLog;
 import dev.reins.server.transport.PeerTimeouts;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;

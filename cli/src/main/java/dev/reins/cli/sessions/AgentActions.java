@@ -3,7 +3,6 @@ package dev.reins.cli.sessions;
 import static java.util.Objects.requireNonNull;
 
 import dev.reins.cli.agents.DownloadBar;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
@@ -17,6 +16,7 @@ import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.host.AgentSessions;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OneShotAgentCall;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;

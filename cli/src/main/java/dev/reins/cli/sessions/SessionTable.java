@@ -10,17 +10,25 @@ import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.console.Table;
+import dev.reins.cli.console.TableCells;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.WorktreePlaces;
-import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.live.LiveEntry;
+import dev.reins.store.outcome.UsageJson;
 import dev.reins.store.search.SearchHit;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +40,16 @@ final class SessionTable {
     private final Console console;
     private final Instant now;
     private final WorktreePlaces places;
+    private final Map<String, String> liveStates = new HashMap<>();
 
     SessionTable(Invocation call) {
         this.call = call;
         this.console = call.console();
         this.now = call.clock().instant();
         this.places = new WorktreePlaces(call.folders());
+        for (LiveEntry live : call.liveSessions().list()) {
+            liveStates.put(live.id(), Words.of(live.state()));
+        }
     }
 
     static String name(SavedSession session) {
@@ -82,7 +94,8 @@ final class SessionTable {
         }
         Table table = new Table().row("ID", "UPDATED", "AGENT", "WORKSPACE", "TITLE");
         for (SavedSession session : saved) {
-            String marks = (session.pinned() ? "[pinned] " : "")
+            String marks = (liveStates.containsKey(session.id()) ? "[" + liveStates.get(session.id()) + "] " : "")
+                    + (session.pinned() ? "[pinned] " : "")
                     + (session.archived() ? "[archived] " : "")
                     + (session.header().origin() != null ? "[fork] " : "")
                     + (worktreeOf(session) != null ? "[worktree] " : "");
@@ -90,17 +103,18 @@ final class SessionTable {
         }
         for (SessionSummary session : unsaved) {
             String updated = session.updatedAt() == null ? "" : TimeText.ago(session.updatedAt(), now);
-            String title = "[not saved] " + cell(requireNonNullElse(session.title(), ""), 60);
-            table.row(cell(session.id(), 200), updated, agent(agent), place(session.cwd()), title);
+            String title = "[not saved] " + TableCells.of(requireNonNullElse(session.title(), ""), 60);
+            table.row(TableCells.of(session.id(), 200), updated, TableCells.agent(agent), place(session.cwd()), title);
         }
         console.data(table.toString());
     }
 
     private List<String> cells(SavedSession session, String marks) {
         String updated = TimeText.ago(session.updatedAt(), now);
-        String title = marks + cell(session.title(), 60);
+        String title =
+                marks + TableCells.of((session.name() == null ? "" : session.name() + ": ") + session.title(), 60);
         String workspace = place(places.projectFolder(session.header().cwd()));
-        return List.of(session.shortId(), updated, agent(session.agent()), workspace, title);
+        return List.of(session.shortId(), updated, TableCells.agent(session.agent()), workspace, title);
     }
 
     private @Nullable String worktreeOf(SavedSession session) {
@@ -109,13 +123,17 @@ final class SessionTable {
     }
 
     private Json toJson(SavedSession session) {
-        return session.toJson()
+        return UsageJson.withCost(session.toJson(), session.usage())
+                .with("state", liveStates.getOrDefault(session.id(), "saved"))
                 .with("project", places.projectFolder(session.header().cwd()))
                 .with("worktree", Json.of(worktreeOf(session)));
     }
 
     private Json toJson(SessionSummary session, String agent) {
-        return Json.object("id", session.id(), "agent", agent, "agent_session", session.id(), "cwd", session.cwd())
+        Json row = Json.object("id", session.id(), "agent", agent, "agent_session", session.id(), "cwd", session.cwd());
+        return UsageJson.withCost(row, UsageTotal.NONE)
+                .with("name", Json.NULL)
+                .with("state", Json.NULL)
                 .with("title", console.masker().text(requireNonNullElse(session.title(), "")))
                 .with("created_at", Json.NULL)
                 .with("updated_at", ModelJson.of(session.updatedAt()))
@@ -130,7 +148,15 @@ final class SessionTable {
 
     void search(String text) {
         int limit = call.arguments().count(Flag.LIMIT, DEFAULT_HITS);
-        List<SearchHit> found = call.workbench().search().find(text, (int) Math.min(Integer.MAX_VALUE, limit + 1L));
+        Path cwd = call.has(Flag.CWD) ? SessionFlags.read(call.arguments()).cwd() : null;
+        Set<String> among = cwd == null
+                ? null
+                : call.history().list().stream()
+                        .filter(places.listedUnder(cwd))
+                        .map(SavedSession::id)
+                        .collect(Collectors.toSet());
+        List<SearchHit> found =
+                call.workbench().search().find(text, (int) Math.min(Integer.MAX_VALUE, limit + 1L), among);
         List<SearchHit> hits = found.subList(0, Math.min(limit, found.size()));
         if (call.has(Flag.JSON)) {
             console.data(hits.stream()
@@ -153,18 +179,7 @@ final class SessionTable {
         console.data("\n");
     }
 
-    /** The end of a path says the most. */
     private String place(String cwd) {
-        String path = call.environment().fromHome(cwd);
-        int excess = path.codePointCount(0, path.length()) - 32;
-        return cell(excess > 0 ? "…" + path.substring(path.offsetByCodePoints(0, excess + 1)) : path, 32);
-    }
-
-    private static String agent(String name) {
-        return cell(AgentIdentity.withoutScope(name), 24);
-    }
-
-    private static String cell(String text, int length) {
-        return SafeText.message(SafeText.label(text, length));
+        return TableCells.folder(cwd, call.environment());
     }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 /** The words that can follow {@code reins sessions}. */
 enum SessionsAction {
     LIST("", "List saved sessions; with an agent, its own too", with(Flag.CWD, Flag.ALL, Flag.LIMIT, Flag.JSON)),
-    SEARCH("TEXT", "Find sessions that hold all these words", Set.of(Flag.LIMIT, Flag.JSON)),
+    SEARCH("TEXT", "Find sessions that hold all these words", Set.of(Flag.CWD, Flag.LIMIT, Flag.JSON)),
     EXPORT("ID", "Print a session; --format md (default), html or jsonl", Set.of(Flag.FORMAT)),
     RENAME("ID TITLE", "Give a session a title; an empty one takes it away", Set.of()),
     PIN("ID...", "Keep a session whatever the storage limits say", Set.of()),

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
@@ -13,6 +12,7 @@ import dev.reins.cli.console.Table;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.model.SessionState;
 import dev.reins.present.export.Export;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.store.history.History;

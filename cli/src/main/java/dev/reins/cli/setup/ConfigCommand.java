@@ -1,12 +1,12 @@
 package dev.reins.cli.setup;
 
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.json.Json;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;

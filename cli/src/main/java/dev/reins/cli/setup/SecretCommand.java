@@ -1,13 +1,13 @@
 package dev.reins.cli.setup;
 
 import dev.reins.cli.command.CommandSpec;
-import dev.reins.cli.command.ExitCode;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.secrets.Secrets;

@@ -8,6 +8,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.present.export.Export;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
@@ -24,7 +25,19 @@ public final class DialectFuzzer {
     private static final JournalHeader HEADER =
             new JournalHeader(AgentIdentity.named("a"), 1, "s", "/w", List.of(), null, null, null);
     private static final SavedSession SAVED = new SavedSession(
-            "id", HEADER, "agent", "title", Instant.EPOCH, Instant.EPOCH, false, false, false, false, 0);
+            "id",
+            null,
+            HEADER,
+            "agent",
+            "title",
+            Instant.EPOCH,
+            Instant.EPOCH,
+            false,
+            false,
+            false,
+            false,
+            0,
+            UsageTotal.NONE);
 
     private DialectFuzzer() {}
 

@@ -94,6 +94,12 @@ public record Quirks(
         return agentName.toLowerCase(Locale.ROOT).contains("claude");
     }
 
+    /** Whether the agent that reports this name counts a fork's cost on from that of its original. */
+    public static boolean forkKeepsCost(String agentName) {
+        // It adds up the session's messages, of which a fork has copies.
+        return agentName.equals("OpenCode");
+    }
+
     /** The value under a quirk's keys; absent if the agent does not have that quirk. */
     public static Json find(Json json, List<String> keys) {
         return keys.isEmpty() ? Json.ABSENT : json.at(keys.toArray(new String[0]));

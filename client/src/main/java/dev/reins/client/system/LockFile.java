@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -24,6 +25,8 @@ public final class LockFile implements Closeable {
 
     /** The real paths of the files that are open here. It is static because the locks are the process's. */
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
+
+    private static final Object TESTING = new Object();
 
     private final Path realPath;
     private @Nullable FileChannel channel;
@@ -70,6 +73,26 @@ public final class LockFile implements Closeable {
     public static @Nullable LockFile tryAcquire(Path file) throws IOException {
         LockFile lock = new LockFile(realPath(file));
         return OPEN.add(lock.realPath) && lock.take(file) ? lock : null;
+    }
+
+    /**
+     * Whether any process holds the lock. The test takes a shared lock for a moment, so two testers do not take each other for
+     * the holder. It creates no file.
+     */
+    public static boolean isHeld(Path file) throws IOException {
+        Path real = realPath(file);
+        synchronized (TESTING) {
+            if (!OPEN.add(real)) {
+                return true;
+            }
+            try (FileChannel tested = FileChannel.open(file, StandardOpenOption.READ)) {
+                return tested.tryLock(0, Long.MAX_VALUE, true) == null;
+            } catch (NoSuchFileException none) {
+                return false;
+            } finally {
+                OPEN.remove(real);
+            }
+        }
     }
 
     /** Whether this process holds the lock, and so must not read the file. */

@@ -2,6 +2,7 @@ package dev.reins.client.system;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -22,6 +23,18 @@ public final class SessionWrapper {
     public static ProcessBuilder wrap(ProcessBuilder builder) throws IOException {
         builder.command().addAll(0, command());
         return builder;
+    }
+
+    /** The words to put before a command that is also to be no child of its starter. They end at once, and it goes on. */
+    public static List<String> detaching() throws IOException {
+        List<String> wrapper = new ArrayList<>(command());
+        if (wrapper.equals(PERL)) {
+            wrapper.set(2, "fork and exit; " + wrapper.get(2));
+        } else {
+            // The first makes the second a leader, which has to fork.
+            wrapper.add(wrapper.getFirst());
+        }
+        return wrapper;
     }
 
     private static List<String> command() throws IOException {

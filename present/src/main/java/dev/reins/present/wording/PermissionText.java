@@ -32,6 +32,14 @@ public final class PermissionText {
         };
     }
 
+    /** What is asked, in one line: the command if there is one, and else the title. */
+    public static String summary(Question question, Path workspace) {
+        String what = question instanceof Question.Permission request && request.command() != null
+                ? "Run: " + request.command()
+                : ShortPaths.in(question.title(), workspace);
+        return what.strip();
+    }
+
     /** The agent names its options as it likes, so each says what its kind does, unless its name is just that. */
     public static String effect(Question.Option option) {
         String effect = switch (option.kind()) {

@@ -8,6 +8,7 @@ import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedSession;
@@ -39,6 +40,7 @@ class ExportTest {
         String prompt = ((Entry.Message) state.entries().getFirst()).text().replace('\n', ' ');
         SavedSession saved = new SavedSession(
                 "ab12",
+                null,
                 new JournalHeader(AgentIdentity.named("test"), 1, state.id(), "/w", List.of(), null, null, null),
                 "",
                 requireNonNullElse(state.title(), prompt),
@@ -48,7 +50,8 @@ class ExportTest {
                 false,
                 false,
                 false,
-                0);
+                0,
+                UsageTotal.NONE);
         return form.of(saved, state);
     }
 

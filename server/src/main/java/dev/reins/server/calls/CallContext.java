@@ -11,6 +11,7 @@ import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.window.ReachableSessions;
 import dev.reins.store.history.History;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Files;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param defaults what the hub's flags ask of a new session, with the hub's workspace as its {@code cwd}
  */
-public record CallContext(SessionHost host, SavedSessionIndex index, SessionRequest defaults) {
+public record CallContext(SessionHost host, ReachableSessions live, SavedSessionIndex index, SessionRequest defaults) {
     public Workbench workbench() {
         return host.workbench();
     }
@@ -36,7 +37,7 @@ public record CallContext(SessionHost host, SavedSessionIndex index, SessionRequ
     }
 
     public SidebarView sidebar() {
-        return new SidebarView(host, index);
+        return new SidebarView(host, live, index);
     }
 
     /** The folder that a person has typed; null if there is none. */

@@ -70,7 +70,7 @@ record ChangeCalls(CallContext context) {
     /** A session that takes no snapshots now may have some from before. */
     private Ledger ledger(PageCall call) {
         SessionController open = call.opened();
-        return open != null && open.status().takesSnapshots()
+        return open != null && open.status().whyNoSnapshots() == null
                 ? open.snapshots()
                 : new Ledgers(context.workbench()).read(call.saved());
     }

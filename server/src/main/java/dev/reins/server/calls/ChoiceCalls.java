@@ -66,7 +66,7 @@ record ChoiceCalls(CallContext context) {
             case AgentRef.Named(String name) ->
                 name.equals("demo") ? name : catalogue.listed(name).id();
             case AgentRef.Demo _ -> "demo";
-            case AgentRef.ByCommand(List<String> argv) -> {
+            case AgentRef.ByCommand(List<String> argv, Path _) -> {
                 String line = String.join(" ", context.masker().arguments(argv));
                 agents.add(ready(HUB_AGENT, "The hub's agent", line));
                 yield HUB_AGENT;

@@ -7,10 +7,8 @@ import dev.reins.present.export.Export;
 import dev.reins.server.view.EntryMedia;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.SidebarView;
-import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.undo.IgnoredContent;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
@@ -81,7 +79,7 @@ record HistoryCalls(CallContext context) {
     private void archive(PageCall call, MarkArgs args) {
         mark(call, saved -> {
             SessionController live = call.findLive();
-            if (args.on() && live != null && live.status().face() == Face.PAGE) {
+            if (args.on() && live != null && live.status().face().hasPerson()) {
                 call.requireIdle();
                 call.close();
             }
@@ -123,8 +121,10 @@ record HistoryCalls(CallContext context) {
         snippets.forEach((id, snippet) -> {
             IndexEntry item = context.index().item(id);
             if (item != null) {
-                SessionStatus status = SidebarView.statusOf(context.host().find(id));
-                hits.add(new FoundSession(context.sidebar().row(status, item), snippet));
+                hits.add(new FoundSession(
+                        context.sidebar()
+                                .row(SidebarView.statusOf(context.host().find(id)), item),
+                        snippet));
             }
         });
         return new FoundSessions(hits);

@@ -29,16 +29,19 @@ public record PageCall(CallContext context, Access access, String session) {
         return access.isOwner() ? Sender.OWNER : Sender.GUEST;
     }
 
-    /** Null unless the session is live in this process. */
+    /** Null unless the session is live, here or in another process. */
     @Nullable
     SessionController findLive() {
-        return context.host().find(session);
+        if (context.host().find(session) == null) {
+            context.live().refresh();
+        }
+        return context.live().find(session);
     }
 
     SessionController live() {
         SessionController live = findLive();
         if (live == null) {
-            throw new UsageException("The session is not live here. Resume it first.");
+            throw new UsageException("The session is not live. Resume it first.");
         }
         return live;
     }
@@ -55,16 +58,19 @@ public record PageCall(CallContext context, Access access, String session) {
         return live().signIn();
     }
 
-    /** As {@link #live}, and throws for a session that a room has opened. */
+    /** As {@link #live}, and throws for a session that a room or a headless command has opened. */
     SessionController owned() {
         SessionController live = live();
-        if (live.status().face() != Face.PAGE) {
+        if (live.status().face() == Face.ROOM) {
             throw new UsageException("The session belongs to a room, and closes when its peers have left.");
+        } else if (live.status().face() == Face.HEADLESS) {
+            throw new UsageException(
+                    "The session belongs to a `reins run` or a batch, and closes when its turn has ended.");
         }
         return live;
     }
 
-    /** Null unless the session has been opened in this process. */
+    /** Null unless the session is live and has been opened. */
     @Nullable
     SessionController opened() {
         SessionController live = findLive();
@@ -79,7 +85,8 @@ public record PageCall(CallContext context, Access access, String session) {
         }
         access.requireOwner();
         if (context.history().unlessOpen(saved(), () -> true) == null && findLive() == null) {
-            throw new UsageException("The session is open in another Reins. Wait for that to end, or go on in a fork.");
+            throw new UsageException(
+                    "The session is open in another version of Reins. Wait for that to end, or go on in a fork.");
         }
         return context.open(resumePlan());
     }
@@ -120,10 +127,11 @@ public record PageCall(CallContext context, Access access, String session) {
         return access.isOwner() ? entry : new IgnoredContent(workspace(), context.workbench()).withhold(entry);
     }
 
-    /** Closes the session if it is live here, and waits until it is saved. */
+    /** Closes the session if it is live, and waits until it is saved. */
     void close() {
         if (findLive() != null) {
             SessionHost.await(owned().close());
+            context.live().refresh();
         }
     }
 

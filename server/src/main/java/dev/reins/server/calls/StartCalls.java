@@ -70,7 +70,7 @@ record StartCalls(CallContext context) {
         calls.ownerSession.action("start", this::start);
         calls.ownerSession.action("close", PageCall::close);
         calls.ownerSession.action(
-                "sign-in", SignInArgs.class, (call, args) -> call.signIn().begin(args.method()));
+                "sign-in", SignInArgs.class, (call, args) -> call.signIn().begin(args.method(), false));
         calls.ownerSession.action(
                 "sign-in.enter",
                 VariablesArgs.class,

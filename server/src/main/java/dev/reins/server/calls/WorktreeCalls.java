@@ -6,6 +6,9 @@ import dev.reins.changes.Worktree;
 import dev.reins.client.model.Prompt;
 import dev.reins.present.wording.HiddenText;
 import dev.reins.server.view.DiffView;
+import dev.reins.server.view.SidebarView;
+import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.WorktreeActions;
 import dev.reins.sessions.worktrees.ConflictText;
 import dev.reins.sessions.worktrees.WorktreeGuards;
@@ -52,7 +55,10 @@ record WorktreeCalls(CallContext context) {
     }
 
     private WorktreeActions actions(PageCall call) {
-        return new WorktreeActions(context.host(), worktrees().of(call.saved()));
+        List<SessionStatus> own = context.host().sessions().stream()
+                .map(SessionController::status)
+                .toList();
+        return new WorktreeActions(context.workbench(), own, worktrees().of(call.saved()));
     }
 
     private WorktreeReview review(PageCall call) {
@@ -96,7 +102,7 @@ record WorktreeCalls(CallContext context) {
 
     private UnmergedWork loss(PageCall call) {
         WorktreeActions actions = actions(call);
-        actions.requireOnlyOpen(call.session());
+        actions.requireOnlyOpen(SidebarView.statusOf(call.findLive()));
         Worktree.Unmerged work = actions.worktree().tree().unmerged();
         return new UnmergedWork(
                 work.isEmpty() ? null : WorktreeText.loss(work),
@@ -105,7 +111,7 @@ record WorktreeCalls(CallContext context) {
 
     private void drop(PageCall call, DropArgs args) {
         WorktreeActions actions = actions(call);
-        actions.requireOnlyOpen(call.session());
+        actions.requireOnlyOpen(SidebarView.statusOf(call.findLive()));
         call.close();
         worktrees().drop(actions.worktree(), args.force());
         context.index().refresh();

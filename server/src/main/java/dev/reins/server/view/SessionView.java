@@ -1,6 +1,7 @@
 package dev.reins.server.view;
 
-import dev.reins.changes.Changes;
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.Ledger;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AuthMethod;
@@ -11,12 +12,13 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Submission;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.FailureText;
+import dev.reins.present.wording.UsageText;
 import dev.reins.server.view.ConversationRow.PlanStep;
 import dev.reins.server.view.PageJson.MaskedJson;
 import dev.reins.server.view.RowCache.RowWindow;
-import dev.reins.server.view.WatchedSession.ChangeCounts;
 import dev.reins.server.view.WatchedSession.ConversationPane;
 import dev.reins.server.view.WatchedSession.LiveControls;
 import dev.reins.server.view.WatchedSession.MissingSession;
@@ -29,7 +31,6 @@ import dev.reins.server.view.WatchedSession.ShownPhase;
 import dev.reins.server.view.WatchedSession.ShownSession;
 import dev.reins.server.view.WatchedSession.SignInMethod;
 import dev.reins.server.view.WatchedSession.SignInOffer;
-import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.FollowedJournal.JournalView;
 import dev.reins.sessions.host.SavedSessionIndex;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
@@ -45,6 +46,7 @@ import dev.reins.store.history.JournalHeader.TemplateUsed;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedQueue.SavedPrompt;
+import dev.reins.store.live.ChangeCounts;
 import dev.reins.store.masking.MaskedEntries;
 import dev.reins.store.masking.Masker;
 import dev.reins.store.settings.HelperSettings;
@@ -71,6 +73,7 @@ public final class SessionView {
 
     private final String id;
     private final SessionHost host;
+    private final SidebarView sidebar;
     private final SavedSessionIndex index;
     private final boolean owner;
     private final Masker masker;
@@ -82,12 +85,14 @@ public final class SessionView {
     private List<Object> drawnFrom = List.of();
     private @Nullable ConversationPane conversation;
     private @Nullable LiveControls controls;
+    private boolean otherVersion;
     private List<QueueItem> queue = List.of();
 
-    public SessionView(String id, SessionHost host, SavedSessionIndex index, boolean owner) {
+    public SessionView(String id, SidebarView sidebar, boolean owner) {
         this.id = id;
-        this.host = host;
-        this.index = index;
+        this.sidebar = sidebar;
+        this.host = sidebar.host();
+        this.index = sidebar.index();
         this.owner = owner;
         this.masker = host.workbench().masker();
     }
@@ -98,7 +103,7 @@ public final class SessionView {
 
     /** The arguments are those of {@link RowCache#window}. */
     public WatchedSession draw(@Nullable Integer from, Set<String> opened) {
-        SessionController live = host.find(id);
+        SessionController live = sidebar.live().find(id);
         String savedId = live == null ? id : live.id();
         if (index.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
             // It may have been saved since the index was last refreshed.
@@ -108,17 +113,20 @@ public final class SessionView {
         if (live == null && item == null) {
             return new MissingSession(id, id, null);
         }
+        otherVersion = live == null
+                && host.workbench().history().isOpen(id)
+                && sidebar.live().isOutOfReach(id);
         // Read first, so that a change during the drawing is drawn again.
         long revision = live == null ? -1 : live.revision();
         SessionStatus status = SidebarView.statusOf(live);
-        SidebarView.ListedSession listed = new SidebarView(host, index).row(status, item);
+        SidebarView.ListedSession listed = sidebar.row(status, item);
         SessionController open = status != null && status.wasOpened() ? live : null;
         JournalView reading =
                 open != null || item == null ? null : index.follow(item).reading();
         boolean folds = folds(item);
         List<Object> source = List.of(
                 revision,
-                index.isElsewhere(id),
+                otherVersion,
                 System.identityHashCode(live),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),
@@ -150,16 +158,19 @@ public final class SessionView {
                     case LOST -> ShownPhase.LOST;
                     case FAILED -> ShownPhase.FAILED;
                 }
-                : index.isElsewhere(id) ? ShownPhase.ELSEWHERE : ShownPhase.SAVED;
+                : otherVersion ? ShownPhase.OTHER_VERSION : ShownPhase.SAVED;
         long snapshots = Ledger.revision(host.workbench().history().snapshots(savedId));
         SessionProgress progress = live == null || status == null ? null : progress(live, status);
-        return new ShownSession(id, listed, phase, snapshots, conversation, queue, controls, progress);
+        UsageTotal spent =
+                status != null ? status.usage() : requireNonNull(item).session().usage();
+        return new ShownSession(
+                id, listed, phase, snapshots, UsageText.cost(spent), conversation, queue, controls, progress);
     }
 
     /** What a session that is not open anywhere will hold when it is resumed. These have no ids yet. */
     private List<Submission> savedQueue(@Nullable IndexEntry item) {
         List<Submission> waiting = new ArrayList<>();
-        if (item != null && owner && !index.isElsewhere(id)) {
+        if (item != null && owner && !otherVersion) {
             for (SavedPrompt saved :
                     host.workbench().history().queue(item.session()).load()) {
                 waiting.add(new Submission(-1L - waiting.size(), saved.prompt(), saved.state()));
@@ -187,7 +198,7 @@ public final class SessionView {
         String ending = null;
         if (idle && state.lastTurn() != null) {
             ending = FailureText.warning(state.lastTurn());
-        } else if (!idle && saved && !index.isElsewhere(id)) {
+        } else if (!idle && saved && !otherVersion) {
             ending = "This turn was cut off, because the program that ran it ended.";
         }
         return new ConversationPane(
@@ -218,7 +229,7 @@ public final class SessionView {
                 status.wasOpened() ? status.approval() : null,
                 status.supports(Capability.STEERING),
                 owner ? status.shortfalls().stream().map(masker::text).toList() : List.of(),
-                owner && status.face() == Face.PAGE ? signIn(status) : null);
+                owner && status.face().hasPerson() ? signIn(status) : null);
     }
 
     private Stream<OptionControl> control(ConfigOption option) {
@@ -268,15 +279,13 @@ public final class SessionView {
     private SessionProgress progress(SessionController live, SessionStatus status) {
         SessionStatus.WorkProgress progress = live.progress();
         Checkpoints.RunningSnapshot snapshot = progress.snapshot();
-        Changes changes = progress.changes();
+        ChangeCounts changes = progress.changes();
         boolean running = status.activity() == Activity.RUNNING;
         long silence = running ? live.silence().toSeconds() : 0;
         boolean timed = running || status.phase() == SessionStatus.Phase.STARTING;
         Long seconds = timed ? Duration.between(status.since(), Instant.now()).toSeconds() : null;
         String snapshotText = snapshot == null || snapshot.elapsed().toMillis() < 500 ? null : snapshot.words();
-        ChangeCounts counts = changes == null || changes.files().isEmpty()
-                ? null
-                : new ChangeCounts(changes.files().size(), changes.linesAdded(), changes.linesRemoved());
+        ChangeCounts counts = changes == null || changes.files() == 0 ? null : changes;
         return new SessionProgress(
                 seconds, silence < SILENT_SECONDS ? null : silence, snapshotText, progress.download(), counts);
     }

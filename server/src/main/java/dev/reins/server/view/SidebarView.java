@@ -2,6 +2,7 @@ package dev.reins.server.view;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.conventions.Words;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Capability;
 import dev.reins.server.view.PageJson.Inline;
@@ -11,14 +12,17 @@ import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.window.ReachableSessions;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.live.LiveEntry;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds the list of sessions, live and saved. */
-public record SidebarView(SessionHost host, SavedSessionIndex index) {
+public record SidebarView(SessionHost host, ReachableSessions live, SavedSessionIndex index) {
     /** The {@code revision} grows when any saved session changes. */
     public record SessionList(Map<String, ListedSession> rows, boolean more, long revision) {}
 
@@ -45,8 +49,7 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
             @Nullable Long turns,
             boolean live,
             boolean owned,
-            boolean deletable,
-            boolean elsewhere) {}
+            boolean deletable) {}
 
     public enum ListedState {
         IDLE,
@@ -63,16 +66,18 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
      */
     public SessionList list(boolean archived, int most) {
         Map<String, ListedSession> rows = new LinkedHashMap<>();
-        for (SessionController live : host.sessions()) {
-            rows.putIfAbsent(live.id(), row(live.status(), index.item(live.id())));
+        for (SessionController own : host.sessions()) {
+            rows.putIfAbsent(own.id(), row(own.status(), index.item(own.id())));
+        }
+        for (LiveEntry other : live.others()) {
+            rows.putIfAbsent(other.id(), row(other(other), index.item(other.id())));
         }
         int wanted = 0;
         for (IndexEntry item : index.items()) {
             SavedSession saved = item.session();
-            boolean elsewhere = index.isElsewhere(saved.id());
             boolean listed = (!saved.empty() || saved.pinned()) && saved.archived() == archived;
-            if (!rows.containsKey(saved.id()) && (elsewhere || (listed && (saved.pinned() || wanted++ < most)))) {
-                rows.put(saved.id(), row(null, item));
+            if (!rows.containsKey(saved.id()) && listed && (saved.pinned() || wanted++ < most)) {
+                rows.put(saved.id(), row(saved(item), item));
             }
         }
         return new SessionList(rows, wanted > most, index.revision());
@@ -83,9 +88,16 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
     }
 
     /** One of the two is given. */
-    public ListedSession row(@Nullable SessionStatus live, @Nullable IndexEntry item) {
+    public ListedSession row(@Nullable SessionStatus status, @Nullable IndexEntry item) {
+        if (status != null) {
+            return row(live(status, item == null ? null : item.session()), item);
+        }
+        LiveEntry other = live.other(requireNonNull(item).session().id());
+        return row(other != null ? other(other) : saved(item), item);
+    }
+
+    private ListedSession row(ListedStatus status, @Nullable IndexEntry item) {
         SavedSession saved = item == null ? null : item.session();
-        ListedStatus status = live != null ? live(live, saved) : saved(requireNonNull(item));
         String title = saved == null || saved.title().isBlank() ? "New session" : PageText.line(saved.title(), 200);
         String home = host.workbench().environment().fromHome(item == null ? status.cwd() : item.home());
         String branch = item == null ? null : item.branch();
@@ -102,22 +114,41 @@ public record SidebarView(SessionHost host, SavedSessionIndex index) {
         String name = saved != null && saved.header().agent().id() != null ? saved.agent() : live.agentName();
         String agent = AgentIdentity.withoutScope(name);
         long time = live.usedAt().toEpochMilli();
-        boolean owned = live.face() == Face.PAGE;
+        boolean owned = live.face().hasPerson();
         boolean deletable = live.phase().isOpen() && live.supports(Capability.DELETE);
         String cwd = live.cwd().toString();
-        return new ListedStatus(
-                live.id(), cwd, agent, state(live), time, live.turnsEnded(), true, owned, deletable, false);
+        return new ListedStatus(live.id(), cwd, agent, state(live), time, live.turnsEnded(), true, owned, deletable);
     }
 
-    private ListedStatus saved(IndexEntry item) {
+    /** Another owner's session, which is listed without attaching to it. */
+    private static ListedStatus other(LiveEntry other) {
+        ListedState state = switch (other.state()) {
+            case WAITING -> ListedState.WAITING;
+            case WORKING -> ListedState.WORKING;
+            case STARTING -> ListedState.STARTING;
+            case IDLE -> ListedState.IDLE;
+        };
+        boolean owned = Stream.of(Face.values())
+                .anyMatch(face -> face.hasPerson() && Words.of(face).equals(other.openedBy()));
+        String agent = AgentIdentity.withoutScope(other.agent());
+        return new ListedStatus(
+                other.id(),
+                other.cwd(),
+                agent,
+                state,
+                other.usedAt().toEpochMilli(),
+                other.turns(),
+                true,
+                owned,
+                false);
+    }
+
+    private static ListedStatus saved(IndexEntry item) {
         SavedSession saved = item.session();
-        boolean elsewhere = index.isElsewhere(saved.id());
-        ListedState state =
-                elsewhere ? state(index.follow(item).reading().state().activity()) : ListedState.IDLE;
         String agent = AgentIdentity.withoutScope(saved.agent());
         long time = saved.updatedAt().toEpochMilli();
         return new ListedStatus(
-                saved.id(), saved.header().cwd(), agent, state, time, null, false, false, false, elsewhere);
+                saved.id(), saved.header().cwd(), agent, ListedState.IDLE, time, null, false, false, false);
     }
 
     private static ListedState state(SessionStatus live) {

@@ -8,6 +8,7 @@ import dev.reins.client.model.SlashCommand;
 import dev.reins.client.model.Submission;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageJson.MaskedJson;
+import dev.reins.store.live.ChangeCounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,12 +17,13 @@ public sealed interface WatchedSession {
     /** There is no such session, or it cannot be drawn because of the {@code failure}. */
     record MissingSession(String asked, String id, @Nullable String failure) implements WatchedSession {}
 
-    /** A live or saved session. {@code snapshots} grows with each turn, undo and redo. */
+    /** A live or saved session. {@code cost} is empty if none was reported. {@code snapshots} grows with each turn, undo and redo. */
     record ShownSession(
             String asked,
             @Inline SidebarView.ListedSession listed,
             ShownPhase phase,
             long snapshots,
+            String cost,
             @Inline ConversationPane conversation,
             List<QueueItem> queue,
             @Inline @Nullable LiveControls controls,
@@ -34,7 +36,8 @@ public sealed interface WatchedSession {
         LOST,
         FAILED,
         SAVED,
-        ELSEWHERE
+        /** It is open in a Reins that this one cannot attach to, so only its journal is followed. */
+        OTHER_VERSION
     }
 
     record ConversationPane(
@@ -85,6 +88,4 @@ public sealed interface WatchedSession {
             @Nullable String snapshot,
             @Nullable Download download,
             @Nullable ChangeCounts changed) {}
-
-    record ChangeCounts(int files, int added, int removed) {}
 }

@@ -129,6 +129,7 @@ final class Viewer {
 
     private void look() {
         try {
+            context.live().refresh();
             context.index().refresh();
         } catch (AcpException ignored) {
             // The hub's log tells of it, and live sessions can be shown all the same.
@@ -156,7 +157,7 @@ final class Viewer {
 
     private WatchedSession session(String id, ViewRequest asking) {
         if (session == null || !session.id().equals(id)) {
-            session = new SessionView(id, context.host(), context.index(), access.isOwner());
+            session = new SessionView(id, context.sidebar(), access.isOwner());
         }
 
         try {

@@ -18,6 +18,7 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.window.ReachableSessions;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import java.io.IOException;
@@ -57,6 +58,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     private final Map<Viewer, ViewSocket> viewers = new ConcurrentHashMap<>();
     private final Semaphore wanted = new Semaphore(0);
     private final Map<SessionController, Long> turnsSeen = new WeakHashMap<>();
+    private volatile Runnable onWindows = () -> {};
     private volatile boolean closed;
 
     /**
@@ -65,12 +67,25 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
      * @param usual what the flags ask of a new session, with a {@code cwd}
      */
     public WorkspaceRoute(SessionHost host, SessionRequest usual, HubLog log) {
-        this.context = new CallContext(host, new SavedSessionIndex(host, this::changed), usual);
+        this.context = new CallContext(
+                host,
+                new ReachableSessions(host, this::changed),
+                new SavedSessionIndex(host.workbench(), this::changed),
+                usual);
         this.calls = new CallTable(context);
         this.log = log;
         this.stopListening = host.onChange(this::changed);
         var _ = host.settings();
         Threads.daemon("reins-workspace", this::watch);
+    }
+
+    public boolean hasWindows() {
+        return !viewers.isEmpty();
+    }
+
+    /** Sets what runs soon after {@link #hasWindows} has changed. */
+    public void onWindowsChanged(Runnable action) {
+        onWindows = action;
     }
 
     public CallTable calls() {
@@ -134,6 +149,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     /** Keeps the index of saved sessions up to date while any window is open. */
     private void watch() {
         String trouble = "";
+        boolean hadWindows = false;
         for (long tick = 0; !closed; tick++) {
             try {
                 var _ = wanted.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
@@ -141,6 +157,14 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                 context.host().settings().poll();
                 markUnread();
                 context.index().catchUp();
+                context.live().detachUnused();
+                if (hadWindows != hasWindows()) {
+                    hadWindows = !hadWindows;
+                    onWindows.run();
+                }
+                if (!viewers.isEmpty()) {
+                    context.live().refresh();
+                }
                 if (!viewers.isEmpty() && tick % TICKS_PER_LOOK == 0) {
                     context.index().refresh();
                 }
@@ -186,6 +210,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     public void close() {
         closed = true;
         stopListening.run();
+        context.live().close();
         context.history().trash().eraseOwn();
         viewers.keySet().forEach(Viewer::leave);
     }

@@ -228,7 +228,8 @@ final class JobRunner {
         SessionPlan plan =
                 new Planner(workbench).plan(job.request().withCwd(made.tree().cwd()));
         // An agent that starts in a subfolder may well change files above it.
-        SessionLink ready = new SessionLink(workbench, plan, made.tree().path(), recorder, this::follow);
+        SessionLink ready = new SessionLink(
+                workbench, plan, made.tree().path(), recorder, this::follow, () -> interrupt("It was stopped."));
         link = ready;
         return ready;
     }

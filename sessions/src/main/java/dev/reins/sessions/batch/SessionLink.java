@@ -15,6 +15,7 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.owner.HeadlessServer;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Ledgers;
 import java.io.IOException;
@@ -25,16 +26,25 @@ import java.util.function.Consumer;
 /** Gives the driver a session as every face has it: under its controller and the settings, and saved. Its agent serves no other. */
 final class SessionLink implements Driver.Link, SharedSnapshots {
     private final SessionHost host;
+    private final HeadlessServer server;
     private final LocalSession session;
     private final Path workspace;
     private final Consumer<Session> onOpen;
 
-    SessionLink(Workbench workbench, SessionPlan plan, Path workspace, Recorder recorder, Consumer<Session> onOpen) {
+    SessionLink(
+            Workbench workbench,
+            SessionPlan plan,
+            Path workspace,
+            Recorder recorder,
+            Consumer<Session> onOpen,
+            Runnable onStop) {
         this.workspace = workspace;
         this.onOpen = onOpen;
         host = new SessionHost(workbench, Face.HEADLESS, builder -> builder.recorder(recorder));
         session = host.add(plan);
         session.leaveSnapshotsToCaller();
+        session.onInterrupt(onStop);
+        server = new HeadlessServer(host);
     }
 
     SessionStatus status() {
@@ -84,6 +94,8 @@ final class SessionLink implements Driver.Link, SharedSnapshots {
 
     @Override
     public void close() {
-        host.close();
+        try (server) {
+            host.close();
+        }
     }
 }

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +44,6 @@ public final class AgentProcess {
     AgentProcess(
             SessionPlan plan,
             Workbench workbench,
-            ToIntFunction<ProcessBuilder> terminal,
             UnaryOperator<AcpClientBuilder> setUp,
             UnaryOperator<Transport> wrap) {
         this.workbench = workbench;
@@ -55,7 +53,7 @@ public final class AgentProcess {
                 ? agent.withEnv(variables)
                 : plan.transport();
         this.sideAgents = new SideAgents(plan, workbench);
-        this.signIn = new InteractiveSignIn(transport, workbench, terminal);
+        this.signIn = new InteractiveSignIn(transport, workbench);
         Switches switches = spec.switches();
         boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
         AcpClientBuilder builder = AcpClient.builder()

@@ -4,12 +4,14 @@ import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
+import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Event;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.store.input.UsageException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -18,7 +20,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,28 +34,29 @@ final class InteractiveSignIn implements SignIn.Person {
 
     private final Transport agent;
     private final Workbench workbench;
-    private final ToIntFunction<ProcessBuilder> terminal;
     private final Deque<String> printed = new ArrayDeque<>();
     private @Nullable Thread attempt;
     private AuthMethod.@Nullable Environment wanted;
     private Map<String, String> entered = Map.of();
+    private boolean hasTerminal;
+    private SessionStatus.@Nullable SignInProgram program;
+    private int exitStatus;
     private Runnable onChange = () -> {};
 
-    /** {@code terminal} runs a program on the user's terminal, and gives its exit status. */
-    InteractiveSignIn(Transport agent, Workbench workbench, ToIntFunction<ProcessBuilder> terminal) {
+    InteractiveSignIn(Transport agent, Workbench workbench) {
         this.agent = agent;
         this.workbench = workbench;
-        this.terminal = terminal;
         this.transport = agent instanceof Agent own ? new SignIn(own, this) : agent;
     }
 
     synchronized SessionStatus.@Nullable SignInState state() {
-        return attempt == null ? null : new SessionStatus.SignInState(List.copyOf(printed), wanted);
+        return attempt == null ? null : new SessionStatus.SignInState(List.copyOf(printed), wanted, program);
     }
 
     /** {@code ended} gets null, the failure, or a {@link CancellationException}. The attempt lasts until that returns. */
     synchronized void begin(
             String methodId,
+            boolean withTerminal,
             AcpClient client,
             Consumer<String> output,
             Consumer<@Nullable RuntimeException> ended,
@@ -63,6 +65,7 @@ final class InteractiveSignIn implements SignIn.Person {
             throw new UsageException("A sign-in is under way.");
         }
         printed.clear();
+        hasTerminal = withTerminal;
         onChange = changed;
         attempt = Threads.daemon("reins-sign-in", () -> {
             RuntimeException failure = null;
@@ -76,6 +79,7 @@ final class InteractiveSignIn implements SignIn.Person {
             synchronized (this) {
                 attempt = null;
                 wanted = null;
+                program = null;
             }
             changed.run();
         });
@@ -141,7 +145,26 @@ final class InteractiveSignIn implements SignIn.Person {
     }
 
     @Override
-    public int run(ProcessBuilder process) {
-        return terminal.applyAsInt(process);
+    public synchronized int run(ProcessBuilder process) {
+        if (!hasTerminal) {
+            throw new NotSupportedException(
+                    "This way to sign in needs a terminal to itself. Run `reins login` for this agent, and then try again.");
+        }
+        Map<String, String> own = new HashMap<>(process.environment());
+        own.entrySet().removeAll(System.getenv().entrySet());
+        Path directory =
+                process.directory() == null ? Path.of("") : process.directory().toPath();
+        program = new SessionStatus.SignInProgram(List.copyOf(process.command()), own, directory.toAbsolutePath());
+        onChange.run();
+        if (!Threads.await(this, () -> program == null, Threads.FOREVER)) {
+            throw new CancellationException();
+        }
+        return exitStatus;
+    }
+
+    synchronized void ran(int status) {
+        exitStatus = status;
+        program = null;
+        notifyAll();
     }
 }

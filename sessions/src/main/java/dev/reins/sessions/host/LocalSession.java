@@ -3,6 +3,7 @@ package dev.reins.sessions.host;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
@@ -18,11 +19,15 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.client.model.Submission;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
+import dev.reins.sessions.outcome.ExitCode;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.share.Share;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.History;
 import dev.reins.store.history.LastChoices;
@@ -30,6 +35,8 @@ import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.live.ChangeCounts;
+import dev.reins.store.outcome.WorkFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -52,13 +59,15 @@ public final class LocalSession implements SessionController {
     static final String OWNER_ONLY =
             "Only the chat or the room that opened this session can start its agent or sign in.";
 
+    static final String NOT_OPEN = "The session is not open yet.";
+
     final Workbench workbench;
     final Face face;
     private final PromptController prompts = new PromptController(this);
-    /** Completes when it has been closed and saved. */
     final CompletableFuture<Void> ended = new CompletableFuture<>();
 
     final SessionStarter starter;
+    final WorkRecord work;
     volatile @Nullable SessionProblem problem;
     private final SessionHost host;
     private final String key;
@@ -72,6 +81,8 @@ public final class LocalSession implements SessionController {
     private volatile @Nullable OpenSession open;
     private volatile @Nullable ChosenOptions options;
 
+    private volatile @Nullable Share share;
+    private volatile Runnable interruption = this::stopIfOpen;
     private volatile boolean takesSnapshots = true;
     private volatile Instant since = Instant.now();
     private volatile Instant usedAt;
@@ -84,6 +95,7 @@ public final class LocalSession implements SessionController {
         this.face = face;
         this.plan = plan;
         this.process = process;
+        this.work = new WorkRecord(this, plan);
         this.usedAt =
                 plan.resumes() == null ? since : requireNonNull(plan.saved()).updatedAt();
         watchProcess();
@@ -105,12 +117,22 @@ public final class LocalSession implements SessionController {
         return requireNonNullElse(now == null ? null : now.savedId(), key);
     }
 
+    /** The id that it had before it was saved. */
+    public String key() {
+        return key;
+    }
+
     boolean answersTo(String id) {
         return key.equals(id) || id().equals(id);
     }
 
     public SessionPlan plan() {
         return plan;
+    }
+
+    @Override
+    public PlanOutline outline() {
+        return plan.outline();
     }
 
     public AgentProcess process() {
@@ -125,7 +147,7 @@ public final class LocalSession implements SessionController {
     public OpenSession open() {
         OpenSession now = open;
         if (now == null) {
-            throw new UsageException("The session is not open yet.");
+            throw new UsageException(NOT_OPEN);
         }
         return now;
     }
@@ -159,7 +181,7 @@ public final class LocalSession implements SessionController {
                     session != null && phase.isOpen() ? session.activity() : Activity.IDLE,
                     session == null ? null : session.room().orElse(null),
                     phase == Phase.STARTING || signIn != null || prompts.pending.isAnyUnderWay(),
-                    now != null && now.checkpoints() != null,
+                    now == null ? NOT_OPEN : now.whyNoSnapshots(),
                     session == null
                             ? plan.spec().approve()
                             : Words.of(session.permissions().mode()),
@@ -169,6 +191,7 @@ public final class LocalSession implements SessionController {
                     phase.isOpen() && hasProblem(SessionProblem.Kind.AGENT_LOST) ? null : problem,
                     signIn,
                     plan.shortfalls(),
+                    work.usage(),
                     turnsEnded.get(),
                     since,
                     usedAt);
@@ -184,10 +207,11 @@ public final class LocalSession implements SessionController {
     public SessionStatus.WorkProgress progress() {
         OpenSession now = open;
         Checkpoints checkpoints = now == null ? null : now.checkpoints();
+        Changes latest = checkpoints == null ? null : checkpoints.latest();
         return new SessionStatus.WorkProgress(
                 host.download(plan.spec().agent().id()),
                 checkpoints == null ? null : checkpoints.underway(),
-                checkpoints == null ? null : checkpoints.latest());
+                latest == null ? null : ChangeCounts.of(latest));
     }
 
     @Override
@@ -210,6 +234,46 @@ public final class LocalSession implements SessionController {
         listeners.add(listener);
     }
 
+    public void unfollow(Listener listener) {
+        listeners.remove(listener);
+    }
+
+    /** What it has spent in all, up to the agent's latest report. It waits for the journal. */
+    public UsageTotal usageNow() {
+        return work.refreshUsage();
+    }
+
+    /** How its latest work failed; null if it did not. */
+    public @Nullable WorkFailure failure() {
+        return work.failure();
+    }
+
+    /** Records why its work ends badly, for {@code reins wait}. */
+    public void fail(WorkFailure failure) {
+        work.fail(failure);
+    }
+
+    /** Sets how {@link #interrupt} stops the work of a headless session. */
+    public void onInterrupt(Runnable stop) {
+        interruption = stop;
+    }
+
+    /** Stops the work as a signal stops {@code run}. */
+    public void interrupt() {
+        if (isClosed()) {
+            return;
+        } else if (status().hasOwnWork() || face == Face.HEADLESS) {
+            fail(new WorkFailure(ExitCode.INTERRUPTED, "It was stopped."));
+        }
+        interruption.run();
+    }
+
+    private void stopIfOpen() {
+        if (open != null) {
+            stop();
+        }
+    }
+
     @Override
     public synchronized void start() {
         if (!phase().isOpen()) {
@@ -230,7 +294,7 @@ public final class LocalSession implements SessionController {
     }
 
     void requireOwnAgent() {
-        if (face == Face.ROOM) {
+        if (!face.hasPerson()) {
             throw new UsageException(OWNER_ONLY);
         }
     }
@@ -276,9 +340,11 @@ public final class LocalSession implements SessionController {
             throw new AcpException("The session has been closed.");
         } else if (face != Face.HEADLESS) {
             subscriptions.add(session.on(Event.class, this::heard));
-            listeners.opened(opened);
         }
-        if (face.hasPerson() && plan.request().isFresh() && session.room().isEmpty()) {
+        listeners.opened(opened);
+        if ((face == Face.CHAT || face == Face.PAGE)
+                && plan.request().isFresh()
+                && session.room().isEmpty()) {
             chosen.recall(new LastChoices(workbench.environment()), plan.agentName(process.agent()));
         }
         return opened;
@@ -294,8 +360,13 @@ public final class LocalSession implements SessionController {
     }
 
     private void heard(Event event) {
-        if (event instanceof Event.TurnEnded) {
+        if (event instanceof Event.TurnEnded ended) {
+            work.turnEnded(ended.result());
             turnsEnded.incrementAndGet();
+        } else if (event instanceof Event.QuestionResolved resolved) {
+            open().decided(resolved.decision());
+        } else if (event instanceof Event.UsageChanged) {
+            var _ = work.refreshUsage();
         } else if (event instanceof Event.ActivityChanged changed && changed.activity() == Activity.RUNNING) {
             since = Instant.now();
             usedAt = since;
@@ -335,6 +406,9 @@ public final class LocalSession implements SessionController {
 
     void report(SessionProblem latest) {
         listeners.flush();
+        if (latest.kind() != SessionProblem.Kind.AGENT_LOST && latest.kind() != SessionProblem.Kind.SIGN_IN_FAILED) {
+            fail(latest.toFailure());
+        }
         if (latest.kind() != SessionProblem.Kind.TURN_FAILED) {
             problem = latest;
         }
@@ -364,7 +438,19 @@ public final class LocalSession implements SessionController {
     }
 
     @Override
+    public Share share() {
+        synchronized (subscriptions) {
+            Share known = share;
+            share = known != null ? known : host.newShare(this);
+            return requireNonNull(share);
+        }
+    }
+
+    @Override
     public void stop() {
+        synchronized (this) {
+            prompts.pending.holdExplanations();
+        }
         session().cancel();
     }
 
@@ -453,7 +539,12 @@ public final class LocalSession implements SessionController {
         var _ = closed.thenRunAsync(action, Thread::startVirtualThread);
     }
 
-    boolean isClosed() {
+    /** Completes when it has been closed and saved. */
+    public CompletableFuture<Void> ended() {
+        return ended;
+    }
+
+    public boolean isClosed() {
         return closed.isDone();
     }
 
@@ -463,8 +554,13 @@ public final class LocalSession implements SessionController {
         synchronized (this) {
             closed.complete(true);
         }
+        Share shared = share;
+        if (shared != null) {
+            shared.close();
+        }
         prompts.save(true);
         subscriptions.forEach(Subscription::close);
+        listeners.tell(listener -> listener.closed("The session has been closed."));
         listeners.clear();
         starter.abandon();
         return open;

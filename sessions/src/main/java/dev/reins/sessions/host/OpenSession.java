@@ -1,7 +1,12 @@
 package dev.reins.sessions.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.agents.Agent;
 import dev.reins.client.Session;
+import dev.reins.client.model.Decision;
+import dev.reins.client.model.Entry;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.hooks.CommandHooks;
 import dev.reins.sessions.plan.SessionPlan;
@@ -18,6 +23,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.LiveMasker;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A session that the agent has opened, with its journal, its snapshots and the user's hook commands. */
@@ -51,7 +57,7 @@ public final class OpenSession {
         this.lock = journal;
         this.journal = saves ? journal : null;
         this.inherited = inherited;
-        this.decisions = decisions;
+        this.decisions = new CopyOnWriteArrayList<>(decisions);
         this.briefingOf = briefingOf;
         this.handedOver = handedOver;
     }
@@ -65,9 +71,22 @@ public final class OpenSession {
         return inherited;
     }
 
-    /** What people answered in it before it was opened. */
+    /** What people have answered in it, for a window that comes later. */
     List<PermissionRecord> decisions() {
-        return decisions;
+        return List.copyOf(decisions);
+    }
+
+    void decided(Decision decision) {
+        Decision.Action action = decision.action();
+        if (action != null && decision.by() == Decision.Decider.PERSON) {
+            String call = action.entryId();
+            List<Entry> entries = call == null ? session.state().entries() : List.of();
+            String after = call != null
+                    ? call
+                    : entries.isEmpty() ? "" : entries.getLast().id();
+            decisions.add(
+                    new PermissionRecord(call, after, decision.title(), decision.granted(), action.optionKind(), null));
+        }
     }
 
     /** Our id for it; null if nothing of it could be saved, or has been yet. */
@@ -81,6 +100,12 @@ public final class OpenSession {
             journal.flush();
         }
         return savedId();
+    }
+
+    /** What it has spent, by its journal; null if it has none. */
+    @Nullable
+    UsageTotal savedUsage() {
+        return journal == null ? null : journal.usage();
     }
 
     @Nullable
@@ -104,9 +129,14 @@ public final class OpenSession {
     Checkpoints requireCheckpoints() {
         Checkpoints taken = checkpoints;
         if (taken == null) {
-            throw new UsageException("This session has no snapshots. " + whyNoCheckpoints);
+            throw new UsageException(requireNonNull(whyNoSnapshots()));
         }
         return taken;
+    }
+
+    @Nullable
+    String whyNoSnapshots() {
+        return checkpoints != null ? null : "This session has no snapshots. " + whyNoCheckpoints;
     }
 
     /** Adds what runs around its turns: the snapshots, its worktree's records, the helper and the hook commands. */

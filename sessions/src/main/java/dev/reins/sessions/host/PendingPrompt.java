@@ -34,6 +34,12 @@ public final class PendingPrompt {
     /** It is held only until the session is open and signed in. */
     boolean releaseWhenReady;
 
+    /** It says why a request was declined, and so goes out even if the agent cancels its turn for that. */
+    boolean explainsDecline;
+
+    @Nullable
+    LimitWatch limits;
+
     boolean removed;
     boolean triedKey;
 

@@ -138,6 +138,17 @@ final class PendingPrompts {
         });
     }
 
+    /** The user has stopped the turn, so nothing is to go out by itself. */
+    void holdExplanations() {
+        all.forEach(prompt -> prompt.explainsDecline = false);
+    }
+
+    /** Null once it has gone out. */
+    @Nullable
+    State waitsAs(PendingPrompt prompt) {
+        return states().get(prompt);
+    }
+
     void pause(boolean paused) {
         pauses += paused ? 1 : -1;
         if (session != null && pauses > 0) {

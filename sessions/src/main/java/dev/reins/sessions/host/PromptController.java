@@ -3,6 +3,7 @@ package dev.reins.sessions.host;
 import dev.reins.client.Session;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentGoneException;
+import dev.reins.client.model.Capability;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission.State;
@@ -11,12 +12,14 @@ import dev.reins.client.system.PrivateFiles;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.sessions.host.SessionStatus.Phase;
+import dev.reins.sessions.outcome.WorkLimits;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedQueue;
 import dev.reins.store.history.SavedQueue.SavedPrompt;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -46,7 +49,44 @@ public final class PromptController implements SessionController.PromptCommands 
 
     @Override
     public void send(Prompt prompt, boolean steer, Sender sender) {
+        requireTakesPrompts();
         submit(prompt, steer, sender);
+    }
+
+    private void requireTakesPrompts() {
+        if (owner.face == Face.HEADLESS) {
+            throw new UsageException(
+                    "The session belongs to a `reins run` or a batch, which ends with its turn. Send that"
+                            + " once the turn has ended, or stop it first.");
+        }
+    }
+
+    @Override
+    public void sendWithin(Prompt prompt, WorkLimits limits, Duration spent) {
+        requireTakesPrompts();
+        LimitWatch watch = limits.isUnlimited() ? null : new LimitWatch(owner, limits, spent);
+        synchronized (owner) {
+            PendingPrompt taken = submit(prompt, false, Sender.PROGRAM);
+            taken.limits = watch;
+            if (watch != null) {
+                watch.start(taken);
+            }
+        }
+    }
+
+    /** Sends a prompt if a request could still be declined. The session is never seen idle between the two. */
+    boolean sendAfter(BooleanSupplier decline, Prompt why) {
+        synchronized (owner) {
+            boolean declined = decline.getAsBoolean();
+            if (declined) {
+                submit(
+                                why,
+                                owner.status().room() == null && owner.status().supports(Capability.STEERING),
+                                Sender.PROGRAM)
+                        .explainsDecline = true;
+            }
+            return declined;
+        }
     }
 
     /** Sends a headless session's prompt and waits for its turn, which is cancelled when {@code stop} completes. */
@@ -72,6 +112,7 @@ public final class PromptController implements SessionController.PromptCommands 
             } else if (!phase.isOpen() && sender == Sender.OWNER) {
                 owner.start();
             }
+            owner.work.clearFailure();
             taken = pending.add(prompt, queued, steer && phase.isOpen(), sender, State.QUEUED);
             if (owner.phase() != Phase.STARTING) {
                 pending.handOver();

@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.sessions.Workbench;
 import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
@@ -8,12 +9,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * {@link #refresh} is called. Any thread may use it.
  */
 public final class SavedSessionIndex {
-    /** Only so many of the latest sessions are asked whether another process has them open. */
-    private static final int PROBED = 40;
-
     private static final long KEPT_NANOS = TimeUnit.MINUTES.toNanos(1);
 
     /**
@@ -37,7 +32,7 @@ public final class SavedSessionIndex {
 
     private record Kept(FollowedJournal followed, long wanted) {}
 
-    private final SessionHost host;
+    private final Workbench workbench;
     private final History history;
     private final Runnable changed;
     private final Map<String, Kept> followed = new ConcurrentHashMap<>();
@@ -45,12 +40,11 @@ public final class SavedSessionIndex {
     private Map<String, String> stamps = Map.of();
     private List<String> worktrees = List.of();
     private volatile List<IndexEntry> listed = List.of();
-    private volatile Set<String> elsewhere = Set.of();
     private final AtomicLong revision = new AtomicLong();
 
-    public SavedSessionIndex(SessionHost host, Runnable changed) {
-        this.host = host;
-        this.history = host.workbench().history();
+    public SavedSessionIndex(Workbench workbench, Runnable changed) {
+        this.workbench = workbench;
+        this.history = workbench.history();
         this.changed = changed;
     }
 
@@ -66,11 +60,6 @@ public final class SavedSessionIndex {
 
     public @Nullable IndexEntry item(String id) {
         return items.get(id);
-    }
-
-    /** Whether another process has it open. */
-    public boolean isElsewhere(String id) {
-        return elsewhere.contains(id);
     }
 
     /** A listed session's conversation. It is kept up to date for a minute after each call. */
@@ -96,12 +85,12 @@ public final class SavedSessionIndex {
     /** Brings the list up to date. It reads only the sessions that have changed. */
     public synchronized void refresh() {
         Map<String, String> now = history.changeStamps();
-        List<String> treesNow = new Worktrees(host.workbench()).ids();
+        List<String> treesNow = new Worktrees(workbench).ids();
         boolean dropped = !treesNow.containsAll(worktrees);
         worktrees = treesNow;
         boolean differs = dropped || !now.equals(stamps);
         if (differs) {
-            WorktreePlaces places = new WorktreePlaces(host.workbench().folders());
+            WorktreePlaces places = new WorktreePlaces(workbench.folders());
             items.keySet().retainAll(now.keySet());
             Map<String, String> before = stamps;
             now.keySet().parallelStream()
@@ -109,23 +98,13 @@ public final class SavedSessionIndex {
                     .forEach(id -> read(id, places));
             stamps = now;
             sort();
-        }
-        Set<String> held = Stream.concat(
-                        listed.stream().limit(PROBED).map(item -> item.session().id()),
-                        Stream.concat(elsewhere.stream(), followed.keySet().stream()))
-                .distinct()
-                .filter(id -> items.containsKey(id) && host.find(id) == null && history.isOpen(id))
-                .collect(Collectors.toUnmodifiableSet());
-        differs |= !held.equals(elsewhere);
-        elsewhere = held;
-        if (differs) {
             changed.run();
         }
     }
 
     /** Reads one session again, which this process has just changed. Two changes can have the same stamp. */
     public synchronized void reread(String id) {
-        read(id, new WorktreePlaces(host.workbench().folders()));
+        read(id, new WorktreePlaces(workbench.folders()));
         sort();
         changed.run();
     }

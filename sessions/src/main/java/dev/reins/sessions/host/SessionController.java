@@ -3,7 +3,6 @@ package dev.reins.sessions.host;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
-import dev.reins.client.Policy;
 import dev.reins.client.Rule;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Content;
@@ -13,8 +12,12 @@ import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.Blocking;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.inventory.Inventory;
+import dev.reins.sessions.outcome.WorkLimits;
+import dev.reins.sessions.plan.PlanOutline;
+import dev.reins.sessions.share.Share;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * One session as the chat and the page drive it: commands go in, and events and an immutable status come out. Arguments are
  * plain values, and results are values or name files on this machine, so that an implementation can stand behind a socket.
  *
- * <p>Any thread may call it. A method returns at once unless it says that it blocks. One that needs the session throws a
+ * <p>Any thread may call it. A method returns at once unless it is {@link Blocking}. One that needs the session throws a
  * {@link UsageException} until that has been opened.
  */
 public interface SessionController {
@@ -51,6 +54,12 @@ public interface SessionController {
         /** It comes after the events that led to it. */
         default void problem(SessionProblem problem) {}
 
+        /** Something that the session's owner would have printed, had it a window of its own. */
+        default void warning(String text) {}
+
+        /** Another window has closed the session, or its owner has ended. Nothing follows. */
+        default void closed(String reason) {}
+
         /** The {@link #status} may be another. */
         default void changed() {}
     }
@@ -59,6 +68,13 @@ public interface SessionController {
     interface PromptCommands {
         /** Sends a prompt, or queues it. The owner's prompt starts a session that is not open. */
         void send(Prompt prompt, boolean steer, Sender sender);
+
+        /**
+         * Sends or queues a program's prompt in a session that is open, and cancels it once it passes a limit.
+         *
+         * @param spent how much of the time has gone already, as in opening the session
+         */
+        void sendWithin(Prompt prompt, WorkLimits limits, Duration spent);
 
         /**
          * Lets the held prompts go, though a guest's call not those of the owner. The owner's call also gives up the options that
@@ -82,9 +98,11 @@ public interface SessionController {
 
     /** The commands that answer the agent's questions, and say what is granted without one. */
     interface ApprovalCommands {
-        Policy policy();
+        /** The rules in force. */
+        List<RuleInForce> rules();
 
-        /** Puts the session under another approval mode, with the rules that it has. It blocks. */
+        /** Puts the session under another approval mode, with the rules that it has. */
+        @Blocking
         void setMode(String mode);
 
         /**
@@ -94,6 +112,9 @@ public interface SessionController {
          * @throws IllegalArgumentException if the answer does not fit
          */
         boolean answer(Question question, Answer answer, String window);
+
+        /** Says no, as {@link #answer} does, and gives the agent the reason as soon as it can take a prompt. */
+        boolean decline(Question question, String reason, String window);
 
         /** The rules that an open request can be saved as. None holds a secret. */
         List<Rule> suggestRules(Question question);
@@ -105,10 +126,20 @@ public interface SessionController {
         CompletableFuture<Void> saveRule(Rule rule, RuleScope scope);
     }
 
+    /** A rule of a session, and whether it holds only in that session's project. */
+    record RuleInForce(Rule rule, boolean projectOnly) {}
+
     /** The commands that sign the agent in and out. */
     interface SignInCommands {
-        /** Begins a person's sign-in. Afterwards, what was being opened or sent is tried once more. */
-        void begin(String methodId);
+        /**
+         * Begins a person's sign-in. Afterwards, what was being opened or sent is tried once more.
+         *
+         * @param hasTerminal whether the caller can run the {@link SessionStatus.SignInState#program} that it may come to want
+         */
+        void begin(String methodId, boolean hasTerminal);
+
+        /** Gives the exit status of that program. */
+        void ran(int exitStatus);
 
         /** Gives the variables that the sign-in waits for. */
         void enter(Map<String, String> values);
@@ -116,7 +147,7 @@ public interface SessionController {
         /** Tells whether a sign-in was under way. */
         boolean cancel();
 
-        /** It blocks. */
+        @Blocking
         void signOut();
     }
 
@@ -125,6 +156,11 @@ public interface SessionController {
     ApprovalCommands approvals();
 
     SignInCommands signIn();
+
+    /** Throws a {@link UsageException} if the session's owner cannot share it. */
+    Share share();
+
+    PlanOutline outline();
 
     /** The saved session's id, and until there is one an id that lasts as long as its host. */
     String id();
@@ -161,7 +197,8 @@ public interface SessionController {
     /** Stops the turn, and holds the prompts that wait. */
     void stop();
 
-    /** Stops one tool call, terminal or subagent. It blocks. */
+    /** Stops one tool call, terminal or subagent. */
+    @Blocking
     void stop(Entry entry);
 
     /**
@@ -170,22 +207,27 @@ public interface SessionController {
      */
     CompletableFuture<Void> setOption(String option, String value, Sender sender);
 
-    /** The session in the history, with all of it on disk. It blocks. */
+    /** The session in the history, with all of it on disk. */
+    @Blocking
     SavedSession saved();
 
     /** The snapshots, for reading. If the session has none, the {@link UsageException} says why. */
+    @Blocking
     Ledger snapshots();
 
-    /** Undoes or redoes between turns. It blocks. */
+    /** Undoes or redoes between turns. */
+    @Blocking
     RestoreResult restore(RestoreRequest request);
 
-    /** It blocks. */
+    @Blocking
     Inventory inventory();
 
-    /** The agent's own sessions in this workspace that are neither saved nor live. It blocks. */
+    /** The agent's own sessions in this workspace that are neither saved nor live. */
+    @Blocking
     List<SessionSummary> unsavedSessions();
 
-    /** Deletes one of the agent's sessions there and then from the history. If it is this one, it is closed first. It blocks. */
+    /** Deletes one of the agent's sessions there and then from the history. If it is this one, it is closed first. */
+    @Blocking
     void deleteOnAgent(String agentSessionId, @Nullable String savedId);
 
     /** Takes the session out of its host at once. The future completes when it is saved, and an agent of its own has stopped. */

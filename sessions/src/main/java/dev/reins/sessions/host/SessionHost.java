@@ -3,16 +3,17 @@ package dev.reins.sessions.host;
 import dev.reins.agents.Download;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.share.Share;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.StorageLimits;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,8 +22,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,10 +34,15 @@ public final class SessionHost implements AutoCloseable {
     public static final int MAX_SESSIONS = 64;
     private static final Duration LAST_WORK = Duration.ofSeconds(10);
 
+    /** Makes the one share of a session. */
+    @FunctionalInterface
+    public interface ShareMaker {
+        Share of(SessionHost host, String sessionId);
+    }
+
     private final Workbench workbench;
     private final Face face;
     private final UnaryOperator<AcpClientBuilder> setUp;
-    private final ToIntFunction<ProcessBuilder> terminal;
     private final JournalRouter journals = new JournalRouter();
     private final List<LocalSession> sessions = new CopyOnWriteArrayList<>();
     private final List<LocalSession> closing = new CopyOnWriteArrayList<>();
@@ -46,27 +52,29 @@ public final class SessionHost implements AutoCloseable {
     private final List<CompletableFuture<?>> background = new CopyOnWriteArrayList<>();
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private final Map<String, Download> downloads = new ConcurrentHashMap<>();
+    private volatile @Nullable ShareMaker sharing;
     private @Nullable SettingsWatch settings;
     private @Nullable CompletableFuture<Void> pruning;
     private boolean closed;
 
     /** {@code setUp} adds to each client what is the face's own, such as a recorder. */
     public SessionHost(Workbench workbench, Face face, UnaryOperator<AcpClientBuilder> setUp) {
-        this(workbench, face, setUp, _ -> {
-            throw new NotSupportedException("This way to sign in needs a terminal. Run `reins login` for this agent.");
-        });
-    }
-
-    /** {@code terminal} runs an agent's own sign-in on the user's terminal, and gives its exit status. */
-    public SessionHost(
-            Workbench workbench,
-            Face face,
-            UnaryOperator<AcpClientBuilder> setUp,
-            ToIntFunction<ProcessBuilder> terminal) {
         this.workbench = workbench;
         this.face = face;
         this.setUp = setUp;
-        this.terminal = terminal;
+    }
+
+    /** Lets its sessions be shared. */
+    public void shareThrough(ShareMaker maker) {
+        sharing = maker;
+    }
+
+    Share newShare(LocalSession session) {
+        ShareMaker maker = sharing;
+        if (maker == null) {
+            throw new UsageException("Only a session that a chat or `reins start` has opened can be shared.");
+        }
+        return maker.of(this, session.id());
     }
 
     public Workbench workbench() {
@@ -94,6 +102,11 @@ public final class SessionHost implements AutoCloseable {
         return List.copyOf(sessions);
     }
 
+    /** As {@link #sessions}, with those that are closing, whose journals are still locked. */
+    public synchronized List<LocalSession> sessionsHeld() {
+        return Stream.concat(sessions.stream(), closing.stream()).toList();
+    }
+
     /** By {@link SessionController#id}, or by the id that it had before it was saved. */
     public @Nullable LocalSession find(String id) {
         return sessions.stream()
@@ -103,14 +116,19 @@ public final class SessionHost implements AutoCloseable {
     }
 
     /** Adds a session that has not started yet, so that it can be followed first. For one that is live, this gives that. */
-    public synchronized LocalSession add(SessionPlan plan) {
+    public LocalSession add(SessionPlan plan) {
+        return add(plan, face);
+    }
+
+    /** As {@link #add(SessionPlan)}, for a window of another face than the host's own. */
+    public synchronized LocalSession add(SessionPlan plan, Face opener) {
         LocalSession known = plan.resumes() == null ? null : find(plan.resumes());
         if (known != null) {
             return known;
-        } else if (sessions.stream().filter(each -> each.face == face).count() >= MAX_SESSIONS) {
+        } else if (sessions.stream().filter(each -> each.face != Face.ROOM).count() >= MAX_SESSIONS) {
             throw new UsageException(MAX_SESSIONS + " sessions are live, which is the limit. Close one first.");
         }
-        return add(plan, face, processFor(plan));
+        return add(plan, opener, processFor(plan));
     }
 
     /** Adds a room's session, on the agent that {@link #newProcess} has given the room. */
@@ -124,10 +142,11 @@ public final class SessionHost implements AutoCloseable {
         } else if (opener.hasPerson()) {
             workbench.catalogue().onDownload(this::downloaded);
         }
-        // The id only has to differ within this process, and a secure one would cost a run its start-up time.
+        // The id is no secret, and a secure one would cost a run its start-up time.
         String key = opener != Face.ROOM && plan.resumes() != null
                 ? plan.resumes()
-                : "new-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+                : "new-"
+                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
         LocalSession session = new LocalSession(this, key, opener, plan, process);
         process.sessions.add(session);
         // One that failed to resume may stand under the id that a room's gets.
@@ -149,7 +168,7 @@ public final class SessionHost implements AutoCloseable {
     public AgentProcess newProcess(
             SessionPlan plan, UnaryOperator<AcpClientBuilder> own, UnaryOperator<Transport> wrap) {
         UnaryOperator<AcpClientBuilder> asks = face == Face.HEADLESS ? it -> it : AcpClientBuilder::attended;
-        return new AgentProcess(plan, workbench, terminal, it -> own.apply(asks.apply(it.recorder(journals))), wrap);
+        return new AgentProcess(plan, workbench, it -> own.apply(asks.apply(it.recorder(journals))), wrap);
     }
 
     /** Needs the lock. Gives the process if it was the session's alone, and is now to be stopped. */
@@ -305,6 +324,7 @@ public final class SessionHost implements AutoCloseable {
                     .forEach(CompletableFuture::join);
         }
         open.forEach(OpenSession::finish);
+        last.forEach(session -> session.ended.complete(null));
         long since = System.nanoTime();
         open.forEach(session -> session.finishHooks(since));
         Threads.awaitAll(background, LAST_WORK);

@@ -2,6 +2,8 @@ package dev.reins.sessions.host;
 
 import dev.reins.client.Subscription;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** The listeners of a {@link LocalSession}. Each gets the client's events on a thread of its own. Any thread may use it. */
 final class SessionListeners {
     private final List<SessionController.Listener> all = new CopyOnWriteArrayList<>();
-    private final List<Subscription> events = new CopyOnWriteArrayList<>();
+    private final Map<SessionController.Listener, Subscription> events = new ConcurrentHashMap<>();
     private @Nullable OpenSession open;
 
     synchronized void add(SessionController.Listener listener) {
@@ -26,12 +28,20 @@ final class SessionListeners {
 
     private void follow(SessionController.Listener listener, OpenSession session) {
         listener.opened(session.inherited(), session.decisions());
-        events.add(session.session().follow(listener::event));
+        events.put(listener, session.session().follow(listener::event));
+    }
+
+    synchronized void remove(SessionController.Listener listener) {
+        all.remove(listener);
+        Subscription subscription = events.remove(listener);
+        if (subscription != null) {
+            subscription.close();
+        }
     }
 
     /** Waits until each has had the events so far. */
     void flush() {
-        events.forEach(Subscription::flush);
+        events.values().forEach(Subscription::flush);
     }
 
     void tell(Consumer<SessionController.Listener> news) {
@@ -40,6 +50,6 @@ final class SessionListeners {
 
     synchronized void clear() {
         all.clear();
-        events.forEach(Subscription::close);
+        events.values().forEach(Subscription::close);
     }
 }

@@ -7,6 +7,8 @@ import dev.reins.client.failure.AgentGoneException;
 import dev.reins.client.failure.TimedOutException;
 import dev.reins.client.json.Json;
 import dev.reins.present.wording.FailureText;
+import dev.reins.sessions.outcome.ExitCode;
+import dev.reins.store.outcome.WorkFailure;
 
 /**
  * Something that has gone wrong in a session. Texts may hold secrets.
@@ -15,8 +17,9 @@ import dev.reins.present.wording.FailureText;
  * @param details the whole of it, for a log
  * @param agentError the agent's error object, or absent
  * @param seeStderr whether the agent's stderr may tell more
+ * @param exitCode the one with which {@code run} ends for it
  */
-public record SessionProblem(Kind kind, String text, String details, Json agentError, boolean seeStderr) {
+public record SessionProblem(Kind kind, String text, String details, Json agentError, boolean seeStderr, int exitCode) {
     public enum Kind {
         /** The session could not be opened or resumed. */
         START,
@@ -42,18 +45,34 @@ public record SessionProblem(Kind kind, String text, String details, Json agentE
                     ? "The sign-in did not work. " + FailureText.messageOf(error)
                     : signIn ? FailureText.messageOf(error) : error.reason();
             Kind told = signIn ? Kind.SIGN_IN_NEEDED : kind;
-            return new SessionProblem(told, text, FailureText.details(error), error.error(), kind == Kind.TURN_FAILED);
+            return new SessionProblem(
+                    told,
+                    text,
+                    FailureText.details(error),
+                    error.error(),
+                    kind == Kind.TURN_FAILED,
+                    ExitCode.of(error));
         }
         boolean seeStderr = failure instanceof AgentGoneException || failure instanceof TimedOutException;
-        return new SessionProblem(kind, FailureText.of(failure), FailureText.details(failure), Json.ABSENT, seeStderr);
+        return new SessionProblem(
+                kind,
+                FailureText.of(failure),
+                FailureText.details(failure),
+                Json.ABSENT,
+                seeStderr,
+                ExitCode.of(failure));
     }
 
     static SessionProblem lost(String reason) {
-        return new SessionProblem(Kind.AGENT_LOST, reason, reason, Json.ABSENT, true);
+        return new SessionProblem(Kind.AGENT_LOST, reason, reason, Json.ABSENT, true, ExitCode.FAILURE);
     }
 
     SessionProblem withAdvice(String advice) {
-        return new SessionProblem(kind, text + "\n" + advice, details, agentError, seeStderr);
+        return new SessionProblem(kind, text + "\n" + advice, details, agentError, seeStderr, exitCode);
+    }
+
+    public WorkFailure toFailure() {
+        return new WorkFailure(exitCode, text);
     }
 
     public boolean needsSignIn() {

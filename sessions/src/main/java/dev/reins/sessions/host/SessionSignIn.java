@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** Carries out the sign-in commands of a {@link LocalSession}, on the agent process that it shares with others. */
 record SessionSignIn(LocalSession owner) implements SessionController.SignInCommands {
     @Override
-    public void begin(String methodId) {
+    public void begin(String methodId, boolean hasTerminal) {
         owner.requireOwnAgent();
         AgentProcess process = owner.process();
         AgentInfo agent = process.agent();
@@ -20,7 +20,7 @@ record SessionSignIn(LocalSession owner) implements SessionController.SignInComm
         if (!managed && process.sessions.stream().anyMatch(each -> each.status().isInTurn())) {
             throw new UsageException("This sign-in restarts the agent, which is in a turn. Wait for that, or stop it.");
         }
-        process.signIn.begin(methodId, process.client(), this::printed, this::ended, this::changed);
+        process.signIn.begin(methodId, hasTerminal, process.client(), this::printed, this::ended, this::changed);
         changed();
     }
 
@@ -45,6 +45,12 @@ record SessionSignIn(LocalSession owner) implements SessionController.SignInComm
     @Override
     public void enter(Map<String, String> values) {
         owner.process().signIn.submit(values);
+        changed();
+    }
+
+    @Override
+    public void ran(int exitStatus) {
+        owner.process().signIn.ran(exitStatus);
         changed();
     }
 

@@ -1,7 +1,6 @@
 package dev.reins.sessions.host;
 
 import dev.reins.agents.Download;
-import dev.reins.changes.Changes;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
@@ -9,12 +8,16 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Submission;
+import dev.reins.client.model.UsageTotal;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.live.ChangeCounts;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +27,11 @@ import org.jspecify.annotations.Nullable;
  * @param agentSessionId null until it has been opened
  * @param agent null until it has answered
  * @param working whether anything goes on without the user: a start, a sign-in, or a prompt that is not held
+ * @param whyNoSnapshots null if snapshots are taken
  * @param waiting the prompts that have not gone out, next first
  * @param questions those that wait for a person, including any that came before the session was open or outside of it
  * @param shortfalls where the session is less than the settings ask for
+ * @param usage what it has spent in all, across restarts of its agent
  * @param since when it was last started, or began a turn
  * @param usedAt when it was made, or last began a turn
  */
@@ -43,13 +48,14 @@ public record SessionStatus(
         Activity activity,
         @Nullable Room room,
         boolean working,
-        boolean takesSnapshots,
+        @Nullable String whyNoSnapshots,
         String approval,
         List<Submission> waiting,
         List<Question> questions,
         @Nullable SessionProblem problem,
         @Nullable SignInState signIn,
         List<String> shortfalls,
+        UsageTotal usage,
         long turnsEnded,
         Instant since,
         Instant usedAt) {
@@ -73,14 +79,67 @@ public record SessionStatus(
      *
      * @param printed the last lines that the agent has written meanwhile
      * @param wanted the variables that it waits for
+     * @param program the program that it waits for, which the window that began it has to run
      */
-    public record SignInState(List<String> printed, AuthMethod.@Nullable Environment wanted) {}
+    public record SignInState(
+            List<String> printed,
+            AuthMethod.@Nullable Environment wanted,
+            @Nullable SignInProgram program) {}
+
+    /**
+     * An agent's own sign-in, for the user's terminal.
+     *
+     * @param env what it needs beside the window's own variables
+     */
+    public record SignInProgram(List<String> argv, Map<String, String> env, Path directory) {}
 
     /** The install or the snapshot that the session waits for, and what its latest turn did to the files. */
     public record WorkProgress(
             @Nullable Download download,
             Checkpoints.@Nullable RunningSnapshot snapshot,
-            @Nullable Changes changes) {}
+            @Nullable ChangeCounts changes) {}
+
+    /** A session whose owner has yet to answer. */
+    public static SessionStatus starting(Face face, SessionPlan plan) {
+        Instant now = Instant.now();
+        return new SessionStatus(
+                "",
+                null,
+                null,
+                face,
+                Phase.STARTING,
+                plan.cwd(),
+                plan.spec().agent(),
+                plan.agentName(null),
+                null,
+                Activity.IDLE,
+                null,
+                true,
+                LocalSession.NOT_OPEN,
+                plan.spec().approve(),
+                List.of(),
+                List.of(),
+                null,
+                null,
+                plan.shortfalls(),
+                UsageTotal.NONE,
+                0,
+                now,
+                now);
+    }
+
+    /** Whether it has no work and no open question. */
+    public boolean isIdle() {
+        return !working && !isInTurn() && questions.isEmpty();
+    }
+
+    /** Whether closing it would cut off a prompt. A turn of another peer in its room does not count. */
+    public boolean hasOwnWork() {
+        if (waiting.stream().anyMatch(prompt -> prompt.state() == Submission.State.QUEUED)) {
+            return true;
+        }
+        return isInTurn() && (room == null || room.driver() == null);
+    }
 
     public boolean wasOpened() {
         return agentSessionId != null;

@@ -58,7 +58,17 @@ record TurnFollower(LocalSession owner, PromptController prompts) {
         if (failure instanceof AcpException known && !owner.isClosed() && !isRemoved(prompt) && failed(prompt, known)) {
             return;
         }
+        LimitWatch limits;
+        synchronized (owner) {
+            limits = prompt.limits;
+        }
+        if (limits != null && result != null) {
+            limits.turnEnded();
+        }
         boolean kept = prompts.change(() -> {
+            if (result != null && !owner.isClosed()) {
+                prompts.pending.release(each -> each.explainsDecline);
+            }
             boolean again = failure != null && prompts.pending.followIfKept(prompt);
             if (!again) {
                 prompts.pending.forget(prompt);

@@ -26,14 +26,17 @@ import org.jspecify.annotations.Nullable;
 public record ChosenAgent(AgentIdentity launch, Transport transport) {
     static final String DEMO = "demo";
 
+    @SuppressWarnings("IfChainToSwitch") // Linking a pattern switch shows in the time of a short run.
     static ChosenAgent of(AgentRef who, RemoteOptions reach, Workbench workbench) {
-        if (who instanceof AgentRef.Resolved again) {
-            String id = again.launch().id();
-            return id == null || currentName(id, workbench).equals(id)
-                    ? new ChosenAgent(again.launch(), again.transport())
-                    : named(id, reach, workbench);
+        if (who instanceof AgentRef.Resolved own) {
+            return new ChosenAgent(own.launch(), own.transport());
+        } else if (who instanceof AgentRef.OfSession earlier) {
+            return of(earlier.session(), reach, workbench);
         } else if (who instanceof AgentRef.ByCommand command) {
-            return bare(command.argv(), Path.of("").toAbsolutePath(), workbench);
+            return bare(
+                    command.argv(),
+                    requireNonNullElse(command.directory(), Path.of("").toAbsolutePath()),
+                    workbench);
         } else if (who instanceof AgentRef.ByUrl typed) {
             RemoteUrl place = reach.urlFor(typed.url(), workbench.environment().env());
             return at(place, place.withToken(workbench.environment()), workbench);

@@ -1,9 +1,13 @@
 package dev.reins.sessions.plan;
 
 import dev.reins.sessions.Workbench;
+import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.live.LiveEntry;
+import dev.reins.store.live.LiveRegistry;
 import dev.reins.store.settings.Template;
+import java.nio.file.Path;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +19,24 @@ public record Planner(Workbench workbench) {
                 && request.isFresh()
                 && request.copy() == CopyMode.NO
                 && defaultAgent(template(request, true)) == null;
+    }
+
+    /** The live session that a request would go on with in place; null if it is for any other. */
+    public @Nullable LiveEntry liveSession(SessionRequest request) {
+        if (request.isFresh() || request.copy() != CopyMode.NO) {
+            return null;
+        }
+        LiveRegistry registry = new LiveRegistry(workbench.folders());
+        AgentRef named = request.agent();
+        LiveEntry direct =
+                named == null && request.session() instanceof SessionRef.ById(String id) ? registry.named(id) : null;
+        if (direct != null || registry.list().isEmpty()) {
+            return direct;
+        }
+        ChosenAgent chosen = named == null ? null : ChosenAgent.of(named, request.reach(), workbench);
+        SavedSession saved = new SessionFinder(workbench, Path.of("")).find(request, chosen);
+        boolean sameAgent = saved != null && (chosen == null || chosen.matchWith(saved, workbench) == AgentMatch.SAME);
+        return saved != null && sameAgent ? registry.find(saved.id()) : null;
     }
 
     public SessionPlan plan(SessionRequest request) {

@@ -1,9 +1,12 @@
 package dev.reins.sessions.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.agents.Agent;
 import dev.reins.agents.TerminalProfile;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
+import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
@@ -64,8 +67,32 @@ public record SessionPlan(
     /** A request for a new session that is set up as this one is. */
     public SessionRequest requestAnother() {
         String template = spec.template() == null ? null : spec.template().id();
-        AgentRef agent = new AgentRef.Resolved(spec.agent(), transport);
-        return request.forNew(agent, spec.protocol(), template, cwd, request.options());
+        return request.forNew(agentRef(), spec.protocol(), template, cwd, request.options())
+                .withReach(request.reach().withDefaultRoom(spec.agent().room()));
+    }
+
+    /** Names the agent whatever the settings' default, and wherever the request is planned. */
+    private AgentRef agentRef() {
+        AgentIdentity launch = spec.agent();
+        if (request.agent() instanceof AgentRef.ByCommand command) {
+            return new AgentRef.ByCommand(command.argv(), Path.of(requireNonNull(launch.directory())));
+        } else if (request.agent() != null) {
+            return request.agent();
+        }
+        return launch.id() != null ? new AgentRef.Named(launch.id()) : new AgentRef.OfSession(requireNonNull(saved));
+    }
+
+    public PlanOutline outline() {
+        String server = transport instanceof RemoteAgent remote ? remote.toString() : null;
+        return new PlanOutline(
+                requestAnother(),
+                cwd,
+                spec.agent(),
+                spec.approve(),
+                hasLocalWorkspace(),
+                server,
+                saved,
+                resumes() != null);
     }
 
     /** Whether the agent works on this machine's files. */

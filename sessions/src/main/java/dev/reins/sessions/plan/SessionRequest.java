@@ -97,8 +97,17 @@ public record SessionRequest(
 
     /** The same from a face that has no person. */
     public SessionRequest unattended() {
+        return withReach(reach.asHeadless());
+    }
+
+    SessionRequest withReach(RemoteOptions how) {
         return new SessionRequest(
-                agent, session, copy, protocol, template, cwd, directories, options, approve, save, reach.asHeadless());
+                agent, session, copy, protocol, template, cwd, directories, options, approve, save, how);
+    }
+
+    public SessionRequest withApprove(@Nullable String mode) {
+        return new SessionRequest(
+                agent, session, copy, protocol, template, cwd, directories, options, mode, save, reach);
     }
 
     public SessionRequest withSession(SessionRef which) {

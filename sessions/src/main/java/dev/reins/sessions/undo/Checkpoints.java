@@ -25,6 +25,7 @@ import dev.reins.store.history.UserContent;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,9 +43,9 @@ public final class Checkpoints implements Hook, AutoCloseable {
      *
      * @param total the files that have to be read; 0 while that is not known
      */
-    public record RunningSnapshot(long startNanos, int done, int total) {
+    public record RunningSnapshot(Instant start, int done, int total) {
         public Duration elapsed() {
-            return Duration.ofNanos(System.nanoTime() - startNanos);
+            return Duration.between(start, Instant.now());
         }
 
         public String words() {
@@ -178,7 +179,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
     }
 
     private void expect(int turn) {
-        long start = System.nanoTime();
+        Instant start = Instant.now();
         underway = new RunningSnapshot(start, 0, 0);
         expected = 0;
         failed = 0;
@@ -221,7 +222,7 @@ public final class Checkpoints implements Hook, AutoCloseable {
             return;
         }
         begun = false;
-        underway = new RunningSnapshot(System.nanoTime(), 0, 0);
+        underway = new RunningSnapshot(Instant.now(), 0, 0);
         try {
             Changes changes = ledger.endTurn();
             latest = changes;

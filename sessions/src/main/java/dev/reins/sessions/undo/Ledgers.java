@@ -95,8 +95,9 @@ public record Ledgers(Workbench workbench) {
         Ledger ledger = open(session.id(), workspace, List.of());
         RestoreResult result = history.unlessOpen(session, () -> restore(ledger, request, latestTurn));
         if (result == null) {
-            throw new AcpException("The session " + session.shortId()
-                    + " is open in another Reins. Use /undo and /redo there, or wait until it has ended.");
+            throw new AcpException(
+                    "The session " + session.shortId()
+                            + " is open in a Reins that this one cannot attach to. Use /undo and /redo there, or wait until it has ended.");
         }
         return result;
     }

@@ -53,7 +53,11 @@ public record WorktreeGuards(Workbench workbench) {
         }
         for (SavedSession session :
                 Worktrees.sessions(known, workbench.history().list())) {
-            if (!session.id().equals(except) && workbench.history().unlessOpen(session, () -> true) == null) {
+            if (session.id().equals(except)) {
+                continue;
+            }
+            workbench.history().releaseIfIdle(session.id());
+            if (workbench.history().unlessOpen(session, () -> true) == null) {
                 throw new AcpException(stillOpen(session.id()));
             }
         }
@@ -71,6 +75,7 @@ public record WorktreeGuards(Workbench workbench) {
     }
 
     public static String stillOpen(String session) {
-        return "The session " + SavedSession.shortId(session) + " is open in that worktree. Close it first.";
+        return "The session " + SavedSession.shortId(session)
+                + " is open in that worktree. Close it first, as `reins stop` does.";
     }
 }

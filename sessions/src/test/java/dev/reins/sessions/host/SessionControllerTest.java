@@ -354,7 +354,7 @@ class SessionControllerTest {
 
         turn(session, "turned away");
         assertThat(session.status().problem().needsSignIn()).isTrue();
-        session.signIn().begin("login");
+        session.signIn().begin("login", false);
 
         assertThat(waiting(atRest(session))).containsExactly("held HELD");
         assertThat(agent.texts()).containsExactly("wait", "turned away");

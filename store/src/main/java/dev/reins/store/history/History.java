@@ -5,17 +5,23 @@ import dev.reins.changes.PackPool;
 import dev.reins.client.Playback;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.client.system.LockFile;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.history.Journal.JournalStart;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.journal.JournalReader;
+import dev.reins.store.live.LiveEntry;
+import dev.reins.store.live.LiveRegistry;
+import dev.reins.store.live.OwnerRequest;
+import dev.reins.store.outcome.WorkFailure;
 import dev.reins.store.settings.StorageLimits;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -25,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -94,12 +101,16 @@ public final class History {
     }
 
     /**
-     * The session whose id starts like this, or else the one that its agent knows by this id.
+     * The session of this name, or else the one whose id starts like this, or else the one that its agent knows by this id.
      *
      * @throws UsageException if several ids start like this
      */
     public @Nullable SavedSession findOrNull(String typed) {
         String start = typed.strip().toLowerCase(Locale.ROOT);
+        SavedSession named = SessionNames.canBe(typed) ? named(typed) : null;
+        if (named != null) {
+            return named;
+        }
         List<String> matches = new ArrayList<>(List.of(ids()));
         matches.removeIf(
                 id -> start.isEmpty() || !id.startsWith(start) || !folder(id).exists());
@@ -113,6 +124,13 @@ public final class History {
             return attempt("read", id, () -> folder(id).describe());
         }
         return start.isEmpty() ? null : withAgentId(typed).stream().findFirst().orElse(null);
+    }
+
+    private @Nullable SavedSession named(String name) {
+        return list().stream()
+                .filter(session -> name.equals(session.name()))
+                .findFirst()
+                .orElse(null);
     }
 
     /** The sessions that their agents know by this id, the latest first. */
@@ -194,6 +212,7 @@ public final class History {
      */
     public Journal reopen(SavedSession session, JournalHeader header) {
         SessionFolder folder = folder(session.id());
+        releaseIfIdle(session.id());
         LockFile lock = attempt("opened", session.id(), folder::lock);
         JournalStart start = new JournalStart(null, 0, Ledger.lastTurn(folder.snapshots()));
         return new Journal(folder, header, start, lock, environment);
@@ -201,19 +220,60 @@ public final class History {
 
     /** A blank title gives the session its own back. */
     public void rename(SavedSession session, String title) {
-        setKey(session, "title", title.isBlank() ? null : environment.masker().text(title.strip()));
+        setKey(
+                session.id(),
+                "title",
+                title.isBlank() ? null : environment.masker().text(title.strip()));
+    }
+
+    /** Gives a session a name, which an earlier session loses by that. */
+    public void name(SavedSession session, String name) {
+        list().stream().filter(other -> name.equals(other.name())).forEach(other -> setKey(other.id(), "name", null));
+        setKey(session.id(), "name", name);
+    }
+
+    /** The approval mode that a session last had in a host, if the user chose that. */
+    public @Nullable String lastApproval(String id) {
+        return key(id, "approval").string();
+    }
+
+    public void setLastApproval(String id, @Nullable String mode) {
+        setKey(id, "approval", mode);
+    }
+
+    /** The failure that was recorded while this was the session's latest turn. */
+    public @Nullable WorkFailure failure(String id, int turn) {
+        Json failure = key(id, "failure");
+        return failure.get("turn").integer(-1) == turn ? WorkFailure.read(failure) : null;
+    }
+
+    /** Records what the journal does not tell, such as that the turn was cancelled for a time limit. */
+    public void setFailure(String id, int turn, WorkFailure failure) {
+        setKey(id, "failure", environment.masker().json(failure.toJson().with("turn", turn)));
+    }
+
+    private Json key(String id, String key) {
+        return attempt(
+                "read",
+                id,
+                () -> SessionMetadata.read(folder(id).metadata()).json().get(key));
+    }
+
+    /** Hands over each report of cost or tokens in a session's journal, as what it adds, with its time. */
+    public void visitUsage(String id, BiConsumer<Instant, UsageTotal> reports) {
+        visit(id, new JournalUsage(Json.ABSENT, reports));
     }
 
     public void pin(SavedSession session, boolean pinned) {
-        setKey(session, "pinned", pinned ? Json.of(true) : null);
+        setKey(session.id(), "pinned", pinned ? Json.of(true) : null);
     }
 
     public void archive(SavedSession session, boolean archived) {
-        setKey(session, "archived", archived ? Json.of(true) : null);
+        setKey(session.id(), "archived", archived ? Json.of(true) : null);
     }
 
     public void markUnread(SavedSession session, boolean unread) {
-        setKey(session, "unread", unread ? Json.of(true) : null);
+        setKey(session.id(), "unread", unread ? Json.of(true) : null);
     }
 
     /** Whether this process or another has the session open. It does not wait. */
@@ -225,10 +285,10 @@ public final class History {
         }
     }
 
-    private void setKey(SavedSession session, String key, @Nullable Object value) {
-        attempt("changed", session.id(), () -> {
-            folder(session.id()).setMetadata(key, value);
-            return session;
+    private void setKey(String id, String key, @Nullable Object value) {
+        attempt("changed", id, () -> {
+            folder(id).setMetadata(key, value);
+            return id;
         });
     }
 
@@ -239,6 +299,7 @@ public final class History {
      */
     public void delete(SavedSession session, Runnable first) {
         trash.eraseExpired();
+        releaseIfIdle(session.id());
         attempt("deleted", session.id(), () -> {
             try (var _ = folder(session.id()).lock()) {
                 first.run();
@@ -272,6 +333,14 @@ public final class History {
     /** The folder through which the snapshots of all sessions share their content. */
     public Path sharedSnapshots() {
         return environment.folders().data().resolve("snapshots");
+    }
+
+    /** Has a host close the session now, if it is only waiting to: with no work, no question and no window. */
+    public void releaseIfIdle(String id) {
+        LiveEntry live = isOpen(id) ? new LiveRegistry(environment.folders()).find(id) : null;
+        if (live != null && live.owner().detached()) {
+            var _ = OwnerRequest.RELEASE.send(live);
+        }
     }
 
     /** Does work under a session's lock; null, with nothing done, if the session is open. */

@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import dev.reins.client.Recorder;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.client.system.LockFile;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.journal.JournalWriter;
@@ -30,6 +31,8 @@ public final class Journal implements AutoCloseable {
 
     /** It is set once, and never null again. */
     private volatile @Nullable JournalWriter writer;
+
+    private volatile @Nullable JournalAppender appender;
 
     private boolean closed;
 
@@ -67,7 +70,7 @@ public final class Journal implements AutoCloseable {
             return _ -> {};
         }
         Json fields = header.withAgentSession(agentSessionId).toJson().with("session", id());
-        JournalAppender appender = new JournalAppender(folder, file, fields, start, environment);
+        appender = new JournalAppender(folder, file, fields, start, environment);
         writer = JournalWriter.start(appender, environment.masker());
         return writer;
     }
@@ -77,6 +80,12 @@ public final class Journal implements AutoCloseable {
         if (writer != null) {
             writer.flush();
         }
+    }
+
+    /** What the session has spent in all. It waits as {@link #flush} does. */
+    public UsageTotal usage() {
+        flush();
+        return appender == null ? UsageTotal.NONE : appender.usage();
     }
 
     /** See {@link JournalWriter#handOver}. */

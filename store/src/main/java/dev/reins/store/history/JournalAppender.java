@@ -5,6 +5,7 @@ import dev.reins.client.conventions.RoomMethods;
 import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.transport.Transport;
 import dev.reins.store.history.Journal.JournalStart;
@@ -40,6 +41,9 @@ final class JournalAppender implements JournalWriter.JournalTarget {
     private final JournalStart start;
     private final ProcessEnvironment environment;
     private JournalSummary summary = new JournalSummary(Json.ABSENT);
+    /** The summary's, for other threads. */
+    private volatile UsageTotal usage = UsageTotal.NONE;
+
     private long lastTry;
     private boolean inTurn;
     private boolean turnEnded;
@@ -61,11 +65,17 @@ final class JournalAppender implements JournalWriter.JournalTarget {
         return Traffic.event(time, Json.object("type", "last_turn", "turn", turn));
     }
 
+    /** What the session had spent by the last flush. Any thread may ask. */
+    UsageTotal usage() {
+        return usage;
+    }
+
     @Override
     public void begin() throws IOException {
         if (file.isSaved()) {
             summary = SessionMetadata.read(folder.metadata()).summary();
             summary = summary.bytes() <= folder.journal().length() ? summary : new JournalSummary(Json.ABSENT);
+            summary.completeFrom(folder.journal().toPath());
             JournalReader.read(folder.journal().toPath(), summary.bytes(), Long.MAX_VALUE, summary);
         }
         Instant now = environment.clock().instant();
@@ -143,6 +153,7 @@ final class JournalAppender implements JournalWriter.JournalTarget {
     @Override
     public long flush(boolean awaited) throws IOException {
         out.flush();
+        usage = summary.usage();
         if (turnEnded) {
             turnEnded = false;
             file.syncSoon();

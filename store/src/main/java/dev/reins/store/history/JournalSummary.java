@@ -8,8 +8,11 @@ import dev.reins.client.conventions.UpdateKinds;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.store.journal.JournalReader;
 import dev.reins.store.settings.Renaming;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.StringTokenizer;
@@ -36,8 +39,13 @@ final class JournalSummary implements JournalReader.Visitor {
     /** How much of the journal this covers. */
     private long bytes;
 
+    private final JournalUsage usage;
+    private boolean lacksUsage;
+
     /** Carries on from what {@link #toJson} gave, or starts afresh from any other value. */
     JournalSummary(Json kept) {
+        lacksUsage = kept.get("bytes").integer(0) > 0 && !kept.get("usage").isObject();
+        usage = new JournalUsage(kept.get("usage"), (_, _) -> {});
         header = kept.get("header");
         agentName = kept.get("agent_name").string("");
         agentTitle = kept.get("agent_title").string("");
@@ -55,7 +63,22 @@ final class JournalSummary implements JournalReader.Visitor {
                 .with("agent_title", agentTitle)
                 .with("helper_title", helperTitle)
                 .with("first_prompt", firstPrompt)
+                .with("usage", usage.toJson())
                 .with("header", header);
+    }
+
+    /** Adds the usage to a summary that was saved without it, and tells whether it had to. Call it before adding any record. */
+    boolean completeFrom(Path journal) throws IOException {
+        if (!lacksUsage) {
+            return false;
+        }
+        JournalReader.read(journal, 0, bytes, usage);
+        lacksUsage = false;
+        return true;
+    }
+
+    UsageTotal usage() {
+        return usage.total();
     }
 
     long bytes() {
@@ -70,10 +93,12 @@ final class JournalSummary implements JournalReader.Visitor {
     public void header(Json line) {
         header = JournalHeader.read(line).toJson();
         created = created != 0 ? created : line.get("time").integer(0);
+        usage.header(line);
     }
 
     @Override
     public void record(Traffic traffic) {
+        usage.record(traffic);
         Json json = traffic.json();
         String method = json.get("method").string("");
         prompted = prompted ? !method.equals(AcpMethods.INITIALIZE) : beginsTurn(traffic);
@@ -183,6 +208,18 @@ final class JournalSummary implements JournalReader.Visitor {
         boolean unread = set.get("unread").isTrue();
         boolean empty = firstPrompt == null;
         return new SavedSession(
-                id, opened, agentName, title, createdAt, updatedAt, metadata.pinned(), archived, unread, empty, size);
+                id,
+                set.get("name").string(),
+                opened,
+                agentName,
+                title,
+                createdAt,
+                updatedAt,
+                metadata.pinned(),
+                archived,
+                unread,
+                empty,
+                size,
+                usage.total());
     }
 }

@@ -43,10 +43,7 @@ public final class SavedQueue {
         Masker masker = environment.masker();
         List<Json> saved = new ArrayList<>();
         for (SavedPrompt each : prompts) {
-            List<String> attached = PromptParts.attachmentsOf(each.prompt()).stream()
-                    .map(attachment -> masker.text(PromptParts.addressOf(attachment)))
-                    .toList();
-            saved.add(Json.object("text", masker.text(each.prompt().text()), "attached", attached)
+            saved.add(toJson(each.prompt().text(), PromptParts.attachmentsOf(each.prompt()), masker)
                     .with("sender", Words.of(each.sender()))
                     .with("needs_edit", each.needsEdit()));
         }
@@ -68,10 +65,7 @@ public final class SavedQueue {
         List<SavedPrompt> prompts = new ArrayList<>();
         try {
             for (Json saved : FORMAT.read(file).get("prompts").items()) {
-                List<String> addresses = JournalHeader.texts(saved.get("attached"));
-                List<Content> attached =
-                        addresses.stream().map(SavedQueue::attachment).toList();
-                Prompt prompt = PromptParts.prompt(saved.get("text").string(""), attached);
+                Prompt prompt = PromptParts.prompt(saved.get("text").string(""), attachments(saved));
                 Sender sender = switch (saved.get("sender").string("")) {
                     case "owner" -> Sender.OWNER;
                     case "guest" -> Sender.GUEST;
@@ -91,6 +85,19 @@ public final class SavedQueue {
     /** Whether a prompt may have come back from the disk with a mask in place of a secret. */
     public static boolean mayLackSecret(Prompt prompt) {
         return prompt.text().contains(Masker.MASK);
+    }
+
+    static Json toJson(String text, List<Content> attachments, Masker masker) {
+        List<String> addresses = attachments.stream()
+                .map(attachment -> masker.text(PromptParts.addressOf(attachment)))
+                .toList();
+        return Json.object("text", masker.text(text), "attached", addresses);
+    }
+
+    static List<Content> attachments(Json saved) {
+        return JournalHeader.texts(saved.get("attached")).stream()
+                .map(SavedQueue::attachment)
+                .toList();
     }
 
     private static Content attachment(String address) {

@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import dev.reins.automation.report.TimeText;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.UsageTotal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -10,10 +11,12 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A session in the history, as a list shows it.
  *
+ * @param name what the user calls it in commands, if anything
  * @param agentName the name that the agent gave itself; empty if none
  * @param title the user's, else the helper's, else the agent's, else the start of the first prompt
  * @param updatedAt when a turn last ran in it, or else when it was made
@@ -23,6 +26,7 @@ import java.util.function.Predicate;
  */
 public record SavedSession(
         String id,
+        @Nullable String name,
         JournalHeader header,
         String agentName,
         String title,
@@ -32,7 +36,8 @@ public record SavedSession(
         boolean archived,
         boolean unread,
         boolean empty,
-        long bytes) {
+        long bytes,
+        UsageTotal usage) {
 
     /** The name of the record whose text stands for the first prompt in a title. */
     public static final String WORKING_TITLE = "working_title";
@@ -72,17 +77,31 @@ public record SavedSession(
         JournalHeader.TemplateUsed template = header.template();
         JournalHeader.Origin origin = header.origin();
         return Json.object(
-                "id", id,
-                "agent", agent(),
-                "agent_session", header.agentSession(),
-                "cwd", header.cwd(),
-                "title", title,
-                "created_at", TimeText.iso(createdAt),
-                "updated_at", TimeText.iso(updatedAt),
-                "pinned", pinned,
-                "archived", archived,
-                "template", Json.of(template == null ? null : template.id()),
-                "forked_from", Json.of(origin == null ? null : origin.session()),
-                "saved", true);
+                "id",
+                id,
+                "name",
+                Json.of(name),
+                "agent",
+                agent(),
+                "agent_session",
+                header.agentSession(),
+                "cwd",
+                header.cwd(),
+                "title",
+                title,
+                "created_at",
+                TimeText.iso(createdAt),
+                "updated_at",
+                TimeText.iso(updatedAt),
+                "pinned",
+                pinned,
+                "archived",
+                archived,
+                "template",
+                Json.of(template == null ? null : template.id()),
+                "forked_from",
+                Json.of(origin == null ? null : origin.session()),
+                "saved",
+                true);
     }
 }

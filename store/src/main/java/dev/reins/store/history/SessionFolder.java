@@ -78,8 +78,11 @@ record SessionFolder(String id, File folder) {
         }
         SessionMetadata metadata = SessionMetadata.read(metadata());
         JournalSummary summary = metadata.summary();
+        summary = summary.bytes() <= size ? summary : new JournalSummary(Json.ABSENT);
+        if (summary.completeFrom(journal)) {
+            saveSummary(summary);
+        }
         if (summary.bytes() != size) {
-            summary = summary.bytes() < size ? summary : new JournalSummary(Json.ABSENT);
             long covered = summary.bytes();
             summary.setBytes(JournalReader.read(journal, covered, size, summary).end());
             if (summary.bytes() != covered) {
@@ -114,8 +117,9 @@ record SessionFolder(String id, File folder) {
     LockFile lock() throws IOException {
         LockFile lock = awaitLock();
         if (lock == null) {
-            throw new AcpException("The session " + SavedSession.shortId(id) + " is open in another Reins, which holds"
-                    + " its lock. Wait for that to end, or go on in a copy with --fork.");
+            throw new AcpException(
+                    "The session " + SavedSession.shortId(id) + " is open in another Reins. `reins attach`"
+                            + " and `reins send` go on with it there, `reins stop` ends it, and --fork goes on in a copy.");
         }
         return lock;
     }

@@ -53,7 +53,7 @@ public record ProcessEnvironment(
 
     /** The files and folders that Reins itself writes. */
     public List<Path> ownPaths() {
-        return Stream.concat(outputs.stream(), Stream.of(folders.data(), folders.cache()))
+        return Stream.concat(outputs.stream(), Stream.of(folders.data(), folders.cache(), folders.live()))
                 .toList();
     }
 

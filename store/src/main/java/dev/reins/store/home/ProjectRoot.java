@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class ProjectRoot {
     private static final String LINK_PREFIX = "gitdir:";
 
+    private static final String BRANCH_PREFIX = "ref: refs/heads/";
+
     private ProjectRoot() {}
 
     /** The repository's main work tree, which is the same for all its linked worktrees. Outside git, the folder itself. */
@@ -44,6 +46,29 @@ public final class ProjectRoot {
         return null;
     }
 
+    /** The branch that is checked out in the folder's work tree; null outside git, and where HEAD names none. */
+    public static @Nullable String branch(Path folder, Path userHome) {
+        Path top = workTree(folder, userHome);
+        try {
+            String head = top == null
+                    ? ""
+                    : Files.readString(gitFolder(top).resolve("HEAD")).strip();
+            // A repository that keeps its refs in a table has this name as a placeholder.
+            boolean named = head.startsWith(BRANCH_PREFIX) && !head.equals(BRANCH_PREFIX + ".invalid");
+            return named ? head.substring(BRANCH_PREFIX.length()) : null;
+        } catch (IOException | InvalidPathException unreadable) {
+            return null;
+        }
+    }
+
+    private static Path gitFolder(Path top) throws IOException {
+        Path link = top.resolve(".git");
+        String text = Files.isRegularFile(link) ? Files.readString(link) : "";
+        return text.startsWith(LINK_PREFIX)
+                ? top.resolve(text.substring(LINK_PREFIX.length()).strip())
+                : link;
+    }
+
     /**
      * The git folder that a linked worktree shares with the main one; null for any other work tree. The repository has to
      * name the worktree too, since a {@code .git} file in an unpacked archive could claim any repository.
@@ -51,11 +76,10 @@ public final class ProjectRoot {
     private static @Nullable Path commonFolder(Path top) {
         Path link = top.resolve(".git");
         try {
-            String text = Files.isRegularFile(link) ? Files.readString(link) : "";
-            if (!text.startsWith(LINK_PREFIX)) {
+            if (gitFolder(top).equals(link)) {
                 return null;
             }
-            Path own = top.resolve(text.substring(LINK_PREFIX.length()).strip()).toRealPath();
+            Path own = gitFolder(top).toRealPath();
             Path common = pathIn(own, "commondir");
             return own.startsWith(common) && pathIn(own, "gitdir").equals(link) ? common : null;
         } catch (IOException | InvalidPathException notLinked) {

@@ -42,10 +42,27 @@ final class KnownSecrets {
         if (spellings.isEmpty()) {
             addUnhunted(value);
         } else if (all.addAll(spellings)) {
-            String[] more = all.toArray(new String[0]);
-            Arrays.sort(more, (a, b) -> b.length() - a.length());
-            hunted = more;
+            hunt(all);
         }
+    }
+
+    private void hunt(Set<String> all) {
+        String[] more = all.toArray(new String[0]);
+        Arrays.sort(more, (a, b) -> b.length() - a.length());
+        hunted = more;
+    }
+
+    SharedSecrets share() {
+        return new SharedSecrets(List.of(hunted), List.copyOf(unhunted));
+    }
+
+    /** They have all their spellings already. */
+    synchronized void learn(SharedSecrets secrets) {
+        Set<String> all = new LinkedHashSet<>(Arrays.asList(hunted));
+        if (all.addAll(secrets.inText())) {
+            hunt(all);
+        }
+        unhunted.addAll(secrets.asValue());
     }
 
     void addUnhunted(String value) {

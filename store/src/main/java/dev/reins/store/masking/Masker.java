@@ -61,6 +61,14 @@ public final class Masker {
         known.add(value);
     }
 
+    public SharedSecrets share() {
+        return known.share();
+    }
+
+    public void learn(SharedSecrets secrets) {
+        known.learn(secrets);
+    }
+
     /** Remembers a variable or header if its name says that it is secret, and else the parts of it that look so. */
     public void rememberIfSecret(String name, String value) {
         if (SecretNames.isSecret(name)) {

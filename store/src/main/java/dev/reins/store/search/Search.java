@@ -16,8 +16,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds sessions by what was said in them. The index is brought up to date on each use, and made again if it is damaged. */
 public record Search(History history, Path folder) {
@@ -31,12 +33,17 @@ public record Search(History history, Path folder) {
      * @throws UsageException if the text has no word
      */
     public List<SearchHit> find(String text, int limit) {
+        return find(text, limit, null);
+    }
+
+    /** As {@link #find(String, int)}, among the sessions with these ids, or with null among all. */
+    public List<SearchHit> find(String text, int limit, @Nullable Set<String> among) {
         String query = IndexedText.query(text);
         if (query.isEmpty()) {
             throw new UsageException("Give a word to search for, with at least one letter or digit.");
         }
         List<SearchHit> hits = new ArrayList<>();
-        refreshAndMatch(query, limit).forEach((id, snippet) -> {
+        refreshAndMatch(index -> index.match(query, limit, among)).forEach((id, snippet) -> {
             SavedSession session = history.describe(id);
             if (session != null) {
                 hits.add(new SearchHit(session, IndexedText.snippet(snippet)));
@@ -48,12 +55,16 @@ public record Search(History history, Path folder) {
     /** Takes the words of deleted sessions out of the index, if there is one. */
     public void dropDeleted() {
         if (SearchIndex.existsIn(folder)) {
-            refreshAndMatch("", 0);
+            refreshAndMatch(_ -> Map.of());
         }
     }
 
-    /** Brings the index up to date, and gives the snippet of each matching session by its id. An empty query matches none. */
-    private Map<String, String> refreshAndMatch(String query, int limit) {
+    private interface IndexQuery {
+        Map<String, String> on(SearchIndex index) throws SQLException;
+    }
+
+    /** Brings the index up to date, and gives the snippet of each matching session by its id. */
+    private Map<String, String> refreshAndMatch(IndexQuery query) {
         CompletableFuture<Map<String, String>> stamps =
                 CompletableFuture.supplyAsync(history::changeStamps, Threads.named("reins-search"));
         try {
@@ -61,10 +72,10 @@ public record Search(History history, Path folder) {
             CacheFiles.removeIfFolder(folder.resolve("lock"));
             try (var _ = LockFile.acquire(folder.resolve("lock"))) {
                 try {
-                    return attempt(query, limit, stamps);
+                    return attempt(query, stamps);
                 } catch (SQLException damaged) {
                     SearchIndex.delete(folder);
-                    return attempt(query, limit, stamps);
+                    return attempt(query, stamps);
                 }
             }
         } catch (IOException | SQLException e) {
@@ -76,7 +87,7 @@ public record Search(History history, Path folder) {
         }
     }
 
-    private Map<String, String> attempt(String query, int limit, CompletableFuture<Map<String, String>> stamps)
+    private Map<String, String> attempt(IndexQuery query, CompletableFuture<Map<String, String>> stamps)
             throws IOException, SQLException {
         try (SearchIndex index = SearchIndex.open(folder)) {
             Map<String, String> indexed = index.stamps();
@@ -89,7 +100,7 @@ public record Search(History history, Path folder) {
                 index.remove(gone);
             }
             index.commit();
-            return query.isEmpty() ? Map.of() : index.match(query, limit);
+            return query.on(index);
         }
     }
 

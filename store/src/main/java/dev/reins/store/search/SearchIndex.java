@@ -1,6 +1,7 @@
 package dev.reins.store.search;
 
 import dev.reins.agents.machine.CacheFiles;
+import dev.reins.client.json.Json;
 import dev.reins.client.system.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
@@ -15,7 +16,9 @@ import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
@@ -92,14 +95,21 @@ record SearchIndex(Connection database) implements AutoCloseable {
     }
 
     /** Each matching session's id with a snippet, the best first. */
-    Map<String, String> match(String query, int limit) throws SQLException {
-        return queryMap("""
+    Map<String, String> match(String query, int limit, @Nullable Set<String> among) throws SQLException {
+        return queryMap(
+                """
                 select (select id from sessions where row = words.rowid), snippet(words, 1, ?1, ?1, '…', 24)
-                from words where words match ?2 order by rank limit ?3
-                """, String.valueOf(IndexedText.MARK), query, limit);
+                from words where words match ?2
+                and (?4 is null or +rowid in (select row from sessions where id in (select value from json_each(?4))))
+                order by rank limit ?3
+                """,
+                String.valueOf(IndexedText.MARK),
+                query,
+                limit,
+                among == null ? null : Json.of(among).toString());
     }
 
-    private Map<String, String> queryMap(String sql, Object... values) throws SQLException {
+    private Map<String, String> queryMap(String sql, @Nullable Object... values) throws SQLException {
         Map<String, String> pairs = new LinkedHashMap<>();
         try (PreparedStatement statement = prepare(sql, values);
                 ResultSet rows = statement.executeQuery()) {
@@ -110,13 +120,13 @@ record SearchIndex(Connection database) implements AutoCloseable {
         return pairs;
     }
 
-    private void execute(String sql, Object... values) throws SQLException {
+    private void execute(String sql, @Nullable Object... values) throws SQLException {
         try (PreparedStatement statement = prepare(sql, values)) {
             statement.execute();
         }
     }
 
-    private PreparedStatement prepare(String sql, Object... values) throws SQLException {
+    private PreparedStatement prepare(String sql, @Nullable Object... values) throws SQLException {
         PreparedStatement statement = database.prepareStatement(sql);
         for (int i = 0; i < values.length; i++) {
             statement.setObject(i + 1, values[i]);

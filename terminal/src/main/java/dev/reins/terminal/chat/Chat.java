@@ -2,16 +2,15 @@ package dev.reins.terminal.chat;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.model.Room;
-import dev.reins.client.transport.RemoteAgent;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.desktop.SystemBrowser;
-import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.window.ChatSessions;
+import dev.reins.sessions.wire.WindowCommands.Departure;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.dialog.ChoiceDialog;
@@ -27,11 +26,9 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The chat's state and its parts, and the way to print Reins's own messages in it. Its {@link EventLoop} owns it. */
@@ -68,26 +65,22 @@ public final class Chat implements AutoCloseable {
     private final PromptSender sender = new PromptSender(this);
     private final FailureReporter failures = new FailureReporter(this);
     private final Map<String, LocalCommand> commands = new LinkedHashMap<>();
-    private final SessionHost host;
+    private final ChatSessions sessions;
     private final Tabs tabs;
     private final PromptDraft draft;
 
     /** What a tab had finished when another took its place. */
     private final List<Line> unprinted = new ArrayList<>();
 
+    private Departure departure = Departure.CLOSE_IF_IDLE;
     private int exitCode;
 
-    /** {@code recorder} adds what is to record each client. */
-    public Chat(
-            Workbench workbench,
-            SessionRequest request,
-            UnaryOperator<AcpClientBuilder> recorder,
-            Screen screen,
-            boolean plain) {
+    /** It closes the {@code sessions} when it is closed. */
+    public Chat(Workbench workbench, SessionRequest request, ChatSessions sessions, Screen screen, boolean plain) {
         this.workbench = workbench;
         this.screen = screen;
         this.plain = plain;
-        this.host = new SessionHost(workbench, Face.CHAT, recorder, signIns::runOnTerminal);
+        this.sessions = sessions;
         this.tabs = new Tabs(this, request);
         this.draft = new PromptDraft(this);
     }
@@ -96,8 +89,8 @@ public final class Chat implements AutoCloseable {
         return workbench;
     }
 
-    public SessionHost host() {
-        return host;
+    public ChatSessions sessions() {
+        return sessions;
     }
 
     public ProcessEnvironment environment() {
@@ -218,10 +211,10 @@ public final class Chat implements AutoCloseable {
     /** Says which session follows. It goes ahead of what that has finished in the background. */
     void printHeading(Tab tab) {
         Room room = tab.room();
-        boolean local = tab.plan == null || tab.plan.hasLocalWorkspace();
+        boolean local = tab.plan == null || tab.plan.localWorkspace();
         String folder = local ? displayPath(tab.workspace()) : tab.workspace().toString();
         String where = room != null && room.cwd() != null ? room.cwd() : folder;
-        String server = tab.plan != null && tab.plan.transport() instanceof RemoteAgent remote ? " · " + remote : "";
+        String server = tab.plan != null && tab.plan.server() != null ? " · " + tab.plan.server() : "";
         Line line =
                 Line.of("◆ ", Style.ACCENT).plus(tab.agentName, Style.STRONG).plus(server + " · " + where, Style.MUTED);
         unprinted.add(Line.EMPTY);
@@ -291,7 +284,7 @@ public final class Chat implements AutoCloseable {
 
     /** Does work beside the loop that has to be done before Reins ends. */
     public void runBeforeExit(Runnable work) {
-        await(host.inBackground(work), () -> {});
+        await(sessions.inBackground(work), () -> {});
     }
 
     /** Goes on once a command's future has completed, or tells of its failure. */
@@ -321,7 +314,23 @@ public final class Chat implements AutoCloseable {
         }));
     }
 
+    /** Ends the chat, and says what becomes of its sessions. */
+    public void quit(Departure how) {
+        departure = how;
+        quit(0);
+    }
+
+    /** Whether a tab's session goes on once the chat has ended. */
+    public boolean leavesRunning(Tab tab) {
+        boolean kept = departure == Departure.KEEP || (departure == Departure.CLOSE_IF_IDLE && tab.hasOwnWork());
+        return kept && tab.outlivesChat();
+    }
+
+    /** Ends the chat. Work that can go on without it does. */
     public void quit(int code) {
+        boolean onlyStopping =
+                tabs.find(Tab::isStopping) != null && tabs.find(tab -> tab.hasOwnWork() && !tab.isStopping()) == null;
+        departure = departure == Departure.CLOSE_IF_IDLE && onlyStopping ? Departure.STOP : departure;
         exitCode = code;
         loop.end();
     }
@@ -331,11 +340,11 @@ public final class Chat implements AutoCloseable {
         return script && exitCode == 0 ? failures.scriptExitCode() : exitCode;
     }
 
-    /** Stops the agents, and waits until all is saved. */
+    /** Stops the agents that are to end, and waits until all is saved. */
     @Override
     public void close() {
         loop.end();
-        tabs.all().stream().map(Tab::share).filter(Objects::nonNull).forEach(share -> runBeforeExit(share::close));
-        host.close();
+        sessions.leaveBy(departure);
+        sessions.close();
     }
 }

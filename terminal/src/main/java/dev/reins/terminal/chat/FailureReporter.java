@@ -9,15 +9,13 @@ import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.host.SessionProblem;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.terminal.text.Cells;
 import java.util.List;
 import java.util.StringJoiner;
 
 /** Tells the user what went wrong, and keeps the whole of the last error for {@code /logs}. */
 public final class FailureReporter {
-    private static final int FAILURE = 1;
-    private static final int SIGN_IN = 3;
-    private static final int OTHER_STOP = 5;
     private static final int STDERR_LINES = 6;
     private static final int STDERR_CELLS = 200;
     private static final int DATA_CELLS = 600;
@@ -40,7 +38,7 @@ public final class FailureReporter {
 
     /** A prompt could not be given. */
     public void promptFailed() {
-        exitCode = exitCode == 0 ? FAILURE : exitCode;
+        exitCode = exitCode == 0 ? ExitCode.FAILURE : exitCode;
     }
 
     public String last() {
@@ -65,7 +63,7 @@ public final class FailureReporter {
         boolean shown = turn != null && problem.text().equals(turn.error());
         switch (problem.kind()) {
             case TURN_FAILED -> {
-                exitCode = exitCode == 0 ? FAILURE : exitCode;
+                exitCode = exitCode == 0 ? ExitCode.FAILURE : exitCode;
                 chat.note(tab, (facts(problem.agentError()) + "\n" + stderr(tab)).strip());
             }
             case SIGN_IN_NEEDED -> {
@@ -75,7 +73,7 @@ public final class FailureReporter {
             }
             default -> {
                 boolean turnLost = shown || problem.kind() == SessionProblem.Kind.PROMPT_NOT_SENT;
-                exitCode = exitCode == 0 && turnLost ? FAILURE : exitCode;
+                exitCode = exitCode == 0 && turnLost ? ExitCode.FAILURE : exitCode;
                 chat.say(tab, Chat.NoteTone.BAD, shown ? "" : problem.text());
                 chat.note(tab, problem.seeStderr() ? stderr(tab) : "");
                 chat.note(tab, advice(tab, problem.kind()));
@@ -109,7 +107,7 @@ public final class FailureReporter {
         boolean own = !tab.stopping && (tab.room() == null || tab.prompted);
         List<StopReason> usual = List.of(StopReason.END_TURN, StopReason.ERROR, StopReason.UNKNOWN);
         if (exitCode == 0 && own && !usual.contains(result.stopReason())) {
-            exitCode = OTHER_STOP;
+            exitCode = ExitCode.OTHER_STOP;
         }
     }
 
@@ -120,11 +118,11 @@ public final class FailureReporter {
                     tab.status() == null ? null : requireNonNull(tab.status()).problem();
             // A list of agents or of ways to sign in may have taken the prompt for its answer.
             if (problem != null && problem.needsSignIn()) {
-                return SIGN_IN;
+                return ExitCode.SIGN_IN;
             } else if (tab.plan == null
                     || tab.isInOwnTurn()
                     || (problem != null && tab.prompted && !tab.waiting().isEmpty())) {
-                return FAILURE;
+                return ExitCode.FAILURE;
             }
         }
         return exitCode;

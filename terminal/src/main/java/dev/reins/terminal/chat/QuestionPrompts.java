@@ -9,16 +9,15 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.store.home.ProjectRoot;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.QuestionDialogs;
 import java.nio.file.Path;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
@@ -27,15 +26,23 @@ import org.jspecify.annotations.Nullable;
 
 /** The agents' open questions, the dialog of each, and what an answer sets off. */
 public final class QuestionPrompts {
-    private final Chat chat;
-    /** Those that have been asked in an open session, until they are answered here or resolved. */
-    private final Set<Question> unanswered = Collections.newSetFromMap(new IdentityHashMap<>());
+    /** Two agents can ask questions with the same id, and so can the agents of one tab before and after a new host. */
+    private record QuestionKey(SessionController session, String id) {}
 
+    private final Chat chat;
+    /** Those that have been asked, until they are resolved. */
+    private final Map<QuestionKey, Question> asked = new HashMap<>();
+
+    private final Set<QuestionKey> answeredHere = new HashSet<>();
     private final Map<Tab, List<Question>> alerted = new WeakHashMap<>();
-    private final IdentityHashMap<Question, Dialog> dialogs = new IdentityHashMap<>();
+    private final Map<QuestionKey, Dialog> dialogs = new HashMap<>();
 
     QuestionPrompts(Chat chat) {
         this.chat = chat;
+    }
+
+    private static QuestionKey keyOf(Tab tab, Question question) {
+        return new QuestionKey(tab.controller(), question.id());
     }
 
     void changed(Tab tab) {
@@ -43,24 +50,22 @@ public final class QuestionPrompts {
         if (!before.containsAll(tab.questions())) {
             chat.alert(tab, "Your answer is needed");
         }
-        // By identity, since two agents can ask equal questions.
-        Set<Question> open = Collections.newSetFromMap(new IdentityHashMap<>());
-        chat.tabs().all().forEach(each -> open.addAll(each.questions()));
-        dialogs.keySet().removeIf(question -> !open.contains(question));
+        tab.questions().forEach(question -> asked.put(keyOf(tab, question), question));
+        Set<QuestionKey> open = new HashSet<>();
+        chat.tabs().all().forEach(each -> each.questions().forEach(question -> open.add(keyOf(each, question))));
+        dialogs.keySet().retainAll(open);
     }
 
     /** A question that a person has answered, and not here, was answered in another window. */
-    void take(Tab tab, Event event) {
+    void take(Tab tab, SessionController from, Event event) {
         if (event instanceof Event.QuestionAsked(Question question)) {
-            unanswered.add(question);
-        } else if (event instanceof Event.QuestionResolved(String sessionId, Decision decision)) {
-            for (Question question : List.copyOf(unanswered)) {
-                if (question.id().equals(decision.questionId())
-                        && Objects.equals(question.sessionId(), sessionId)
-                        && unanswered.remove(question)
-                        && decision.by() == Decision.Decider.PERSON) {
-                    tab.transcript.answeredElsewhere(question, decision.granted());
-                }
+            asked.put(new QuestionKey(from, question.id()), question);
+        } else if (event instanceof Event.QuestionResolved resolved) {
+            Decision decision = resolved.decision();
+            QuestionKey key = new QuestionKey(from, decision.questionId());
+            Question question = asked.remove(key);
+            if (!answeredHere.remove(key) && question != null && decision.by() == Decision.Decider.PERSON) {
+                tab.transcript.answeredElsewhere(question, decision.granted());
             }
         }
     }
@@ -70,7 +75,7 @@ public final class QuestionPrompts {
     Dialog dialog() {
         Tab tab = chat.tabs().shown();
         for (Question question : tab.questions()) {
-            Dialog dialog = dialogs.computeIfAbsent(question, _ -> dialogFor(tab, question));
+            Dialog dialog = dialogs.computeIfAbsent(keyOf(tab, question), _ -> dialogFor(tab, question));
             if (!dialog.isDone()) {
                 return dialog;
             }
@@ -85,7 +90,7 @@ public final class QuestionPrompts {
     }
 
     private QuestionDialogs.SavableRules offerFor(Tab tab, Question question) {
-        SessionPlan plan = tab.plan;
+        PlanOutline plan = tab.plan;
         if (plan == null || !(question instanceof Question.Permission request)) {
             return QuestionDialogs.SavableRules.NONE;
         }
@@ -113,15 +118,13 @@ public final class QuestionPrompts {
     private void answer(Tab tab, Question question, Answer answer) {
         try {
             if (tab.controller().approvals().answer(question, answer, "chat")) {
-                // Its event may be on the way to the loop still.
-                chat.loop().post(() -> unanswered.remove(question));
-                unanswered.remove(question);
+                answeredHere.add(keyOf(tab, question));
                 tab.transcript.answered(question, answer);
                 tab.refresh();
             }
-        } catch (IllegalArgumentException unfit) {
-            dialogs.remove(question);
-            throw unfit;
+        } catch (RuntimeException notTaken) {
+            dialogs.remove(keyOf(tab, question));
+            throw notTaken;
         }
     }
 

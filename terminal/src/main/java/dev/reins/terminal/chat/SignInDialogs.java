@@ -1,10 +1,11 @@
 package dev.reins.terminal.chat;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.failure.AcpException;
-import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.AuthMethod;
-import dev.reins.sessions.host.SessionHost;
+import dev.reins.client.system.Subprocess;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.MenuItem;
@@ -16,14 +17,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 
 /** The chat's part in a sign-in: choosing a method, entering variables, and lending the terminal. */
 public final class SignInDialogs {
     private final Chat chat;
     /** The tabs that are being asked for variables. */
     private final Set<Tab> entering = new HashSet<>();
+
+    /** The tabs whose sign-in this window has begun, and has yet to run a program for. */
+    private final Set<Tab> begunHere = new HashSet<>();
 
     SignInDialogs(Chat chat) {
         this.chat = chat;
@@ -49,9 +51,14 @@ public final class SignInDialogs {
     }
 
     public Dialog picker(Tab tab) {
-        Consumer<String> begin = id -> tab.command(session -> session.signIn().begin(id));
-        return new Picker<>("Sign in to " + tab.agentName, methods(tab), begin)
+        return new Picker<>("Sign in to " + tab.agentName, methods(tab), id -> begin(tab, id))
                 .onLeave(() -> chat.note(tab, "/auth signs in."));
+    }
+
+    public void begin(Tab tab, String methodId) {
+        tab.command(session -> session.signIn().begin(methodId, !chat.isPlain()));
+        begunHere.add(tab);
+        changed(tab);
     }
 
     boolean cancel(Tab tab) {
@@ -64,6 +71,11 @@ public final class SignInDialogs {
 
     void changed(Tab tab) {
         SessionStatus.SignInState state = tab.signIn();
+        if (state == null) {
+            begunHere.remove(tab);
+        } else if (state.program() != null && begunHere.remove(tab)) {
+            chat.loop().post(() -> runOnTerminal(tab, requireNonNull(state.program())));
+        }
         if (state == null || state.wanted() == null) {
             entering.remove(tab);
         } else if (tab.equals(chat.tab()) && entering.add(tab)) {
@@ -88,22 +100,16 @@ public final class SignInDialogs {
         }));
     }
 
-    /** Runs the agent's own sign-in on the terminal, and gives its exit status. It is called from the sign-in's thread. */
-    int runOnTerminal(ProcessBuilder login) {
-        if (chat.isPlain()) {
-            throw new NotSupportedException(
-                    "This method needs the terminal to itself. Run `reins login` for this agent, and then start the chat again.");
+    private void runOnTerminal(Tab tab, SessionStatus.SignInProgram program) {
+        ProcessBuilder login =
+                Subprocess.builder(program.argv()).directory(program.directory().toFile());
+        login.environment().putAll(program.env());
+        try {
+            int status = chat.screen().handOver(login);
+            tab.command(session -> session.signIn().ran(status));
+        } catch (IOException e) {
+            tab.command(session -> session.signIn().cancel());
+            throw new AcpException("The agent's sign-in cannot be started: " + e.getMessage() + ".");
         }
-        CompletableFuture<Integer> status = new CompletableFuture<>();
-        chat.loop().post(() -> {
-            try {
-                status.complete(chat.screen().handOver(login));
-            } catch (IOException e) {
-                status.completeExceptionally(
-                        new AcpException("The agent's sign-in cannot be started: " + e.getMessage() + "."));
-            }
-        });
-        SessionHost.await(status);
-        return status.join();
     }
 }

@@ -1,8 +1,8 @@
 package dev.reins.terminal.chat;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.reins.changes.Changes;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -15,24 +15,26 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SlashCommand;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
-import dev.reins.client.transport.RemoteAgent;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.plan.CopyMode;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.share.Invitation;
-import dev.reins.sessions.share.Share;
+import dev.reins.sessions.window.ChatSessions;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.live.ChangeCounts;
 import dev.reins.terminal.transcript.Transcript;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +45,13 @@ public final class Tab {
     final Transcript transcript;
     final SessionRequest request;
 
+    /** Null until there is an agent. */
     @Nullable
-    SessionPlan plan;
+    PlanOutline plan;
+
+    /** What the next prompt opens, if there is no controller. */
+    @Nullable
+    SessionRequest next;
 
     /** Null until there is an agent, and after a close until the next prompt. */
     @Nullable
@@ -76,8 +83,8 @@ public final class Tab {
     private List<ConfigOption> options = List.of();
     private List<SlashCommand> commands = List.of();
     private @Nullable ContextUsage usage;
+    private UsageTotal spent = UsageTotal.NONE;
     private @Nullable SessionStatus status;
-    private @Nullable Share share;
     private @Nullable Invitation invitation;
 
     Tab(SessionRequest request, Path workspace) {
@@ -92,6 +99,7 @@ public final class Tab {
             SessionStatus now = controller.status();
             since = now.phase() == phase() || isBusy() ? since : System.nanoTime();
             status = now;
+            spent = now.usage();
             used |= (prompted && now.wasOpened()) || now.room() != null;
             agentName = AgentIdentity.withoutScope(
                     now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
@@ -107,6 +115,10 @@ public final class Tab {
     void sync(SessionState state) {
         transcript.sync(state);
         title = title != null ? title : state.title();
+        if (!isBusy() && status != null && status.isInTurn()) {
+            since = System.nanoTime()
+                    - Duration.between(status.since(), Instant.now()).toNanos();
+        }
         activity = state.activity();
         options = state.options();
         commands = state.commands();
@@ -130,6 +142,31 @@ public final class Tab {
 
             default -> {}
         }
+    }
+
+    /** Its session has ended outside this chat. The next prompt resumes it, or tries the same request again. */
+    void lostSession() {
+        String id = savedId();
+        if (status != null && id != null) {
+            next = another().forSaved(id, another().agent()).withApprove(status.approval());
+        } else {
+            next = isOpen() ? another() : request;
+        }
+        controller = null;
+        status = null;
+        invitation = null;
+        activity = Activity.IDLE;
+        stopping = false;
+        transcript.finishAll();
+    }
+
+    /** The saved session that it goes on with, whether or not that is open yet. */
+    public @Nullable String resumedId() {
+        SessionRequest asked = next != null ? next : request;
+        if (plan != null && plan.resumes() && next == null) {
+            return requireNonNull(plan.saved()).id();
+        }
+        return asked.copy() == CopyMode.NO && asked.session() instanceof SessionRef.ById(String id) ? id : null;
     }
 
     /** The controller, for which the session need not be open. */
@@ -165,11 +202,11 @@ public final class Tab {
 
     boolean isInRoomOf(SessionPlan other) {
         AgentIdentity agent = other.spec().agent();
-        return room() != null && plan != null && plan.spec().agent().equals(agent);
+        return room() != null && plan != null && plan.agent().equals(agent);
     }
 
     boolean isRemote() {
-        return plan != null && plan.transport() instanceof RemoteAgent;
+        return plan != null && plan.server() != null;
     }
 
     List<Question> questions() {
@@ -189,20 +226,20 @@ public final class Tab {
         return status == null ? null : status.signIn();
     }
 
-    public @Nullable SessionPlan plan() {
+    public @Nullable PlanOutline plan() {
         return plan;
     }
 
     /** The name of its approval mode. */
     public String approval() {
-        String planned = plan == null ? "ask" : plan.spec().approve();
+        String planned = plan == null ? "ask" : plan.approve();
         return status != null ? status.approval() : planned;
     }
 
     /** A request for another session like this one. */
     public SessionRequest another() {
         return plan != null
-                ? plan.requestAnother()
+                ? plan.another()
                 : request.withSession(new SessionRef.Fresh()).withCopy(CopyMode.NO);
     }
 
@@ -212,20 +249,8 @@ public final class Tab {
 
     /** Whether the latest turn changed files, and none of that was undone. */
     public boolean hasChanges() {
-        Changes changes = progress().changes();
-        return changes != null && !changes.files().isEmpty();
-    }
-
-    /** Null if it has never been shared. */
-    public @Nullable Share share() {
-        return share;
-    }
-
-    /** Its one share. From then on it counts as used, since a guest may prompt it. */
-    public Share share(Supplier<Share> first) {
-        share = share != null ? share : first.get();
-        used = true;
-        return share;
+        ChangeCounts changes = progress().changes();
+        return changes != null && changes.files() > 0;
     }
 
     /** Null unless it is being shared. */
@@ -233,8 +258,10 @@ public final class Tab {
         return invitation;
     }
 
+    /** From its first share on it counts as used, since a guest may prompt it. */
     public void invite(@Nullable Invitation now) {
         invitation = now;
+        used = true;
     }
 
     public @Nullable String savedId() {
@@ -284,6 +311,15 @@ public final class Tab {
         return isBusy() && (room == null || room.driver() == null);
     }
 
+    /** Whether ending its session now would cut off a prompt. */
+    public boolean hasOwnWork() {
+        return controller != null && controller.status().hasOwnWork();
+    }
+
+    public boolean outlivesChat() {
+        return controller != null && ChatSessions.outlivesChat(controller);
+    }
+
     /** Whether its turn has been told to stop. */
     public boolean isStopping() {
         return stopping;
@@ -324,6 +360,11 @@ public final class Tab {
 
     public @Nullable ContextUsage usage() {
         return usage;
+    }
+
+    /** What the session has cost in all. */
+    public UsageTotal spent() {
+        return spent;
     }
 
     public List<Submission> waiting() {

@@ -8,7 +8,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionProblem;
-import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedSession;
 import dev.reins.terminal.text.Line;
@@ -20,9 +20,11 @@ import java.util.function.Consumer;
 final class TabListener implements SessionController.Listener {
     private final Chat chat;
     private final Tab tab;
+    private final SessionController controller;
     private final AtomicBoolean refreshing = new AtomicBoolean();
 
-    TabListener(Chat chat, Tab tab) {
+    TabListener(Chat chat, Tab tab, SessionController controller) {
+        this.controller = controller;
         this.chat = chat;
         this.tab = tab;
     }
@@ -30,7 +32,7 @@ final class TabListener implements SessionController.Listener {
     /** The loop sees the status as it is by then. Nothing is shown of a tab that has been closed. */
     private void post(Runnable action) {
         chat.loop().post(() -> {
-            if (chat.tabs().has(tab)) {
+            if (chat.tabs().has(tab) && controller.equals(tab.controller)) {
                 tab.refresh();
                 action.run();
             }
@@ -51,9 +53,9 @@ final class TabListener implements SessionController.Listener {
     @Override
     public void opened(int inherited, List<PermissionRecord> decisions) {
         post(() -> {
-            SessionPlan plan = requireNonNull(tab.plan);
+            PlanOutline plan = requireNonNull(tab.plan);
             tab.transcript.recall(decisions);
-            if (plan.saved() != null && plan.resumes() == null && chat.tabs().showing(plan.saved()) != null) {
+            if (plan.saved() != null && !plan.resumes() && chat.tabs().showing(plan.saved()) != null) {
                 skip(inherited);
             }
             if (tab.equals(chat.tab())) {
@@ -93,6 +95,21 @@ final class TabListener implements SessionController.Listener {
     }
 
     @Override
+    public void warning(String text) {
+        chat.loop().post(() -> chat.say(Chat.NoteTone.WARNING, text));
+    }
+
+    @Override
+    public void closed(String reason) {
+        post(() -> {
+            String next = tab.savedId() == null ? "tries again." : "resumes it.";
+            tab.lostSession();
+            chat.questions().changed(tab);
+            chat.say(tab, Chat.NoteTone.WARNING, reason + " Your next prompt " + next);
+        });
+    }
+
+    @Override
     public void event(Event event) {
         chat.loop().postEvent(() -> take(event));
     }
@@ -115,13 +132,13 @@ final class TabListener implements SessionController.Listener {
                 chat.dialogs().refresh();
             }
         } else {
-            chat.questions().take(tab, event);
+            chat.questions().take(tab, controller, event);
         }
     }
 
     /** The history knows whether the user's title or the agent's counts. */
     private void retitle() {
         Consumer<SavedSession> rename = saved -> tab.rename(saved.title().isEmpty() ? tab.title() : saved.title());
-        chat.loop().job(tab.session()::saved, rename, _ -> {});
+        chat.loop().job(controller::saved, rename, _ -> {});
     }
 }

@@ -1,14 +1,17 @@
 package dev.reins.terminal.chat;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.plan.PlanOutline;
+import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
-import dev.reins.sessions.share.Share;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.live.LiveEntry;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,7 +20,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The chat's sessions: it adds them to the host, shows what their controllers tell, and closes them. One is shown at a time. */
+/** The chat's sessions: it opens them or attaches to them, shows what their controllers tell, and closes them. One is shown at a time. */
 public final class Tabs {
     private final Chat chat;
     private final List<Tab> all = new ArrayList<>();
@@ -50,32 +53,74 @@ public final class Tabs {
         return find(tab -> session.id().equals(tab.savedId()));
     }
 
-    /** Plans a session beside the loop, since that may take the keychain or the registry, and then opens it. */
+    /**
+     * Attaches to the session if it is live. Otherwise it plans it beside the loop, since that may take the keychain or the
+     * registry, and then opens it.
+     */
     public void open(SessionRequest request) {
-        chat.job(() -> chat.plan(request), plan -> {
-            if (find(tab -> tab.isInRoomOf(plan)) != null) {
-                String refusal = "A room holds one session, and you are in it. /agents starts one elsewhere.";
-                chat.say(Chat.NoteTone.BAD, refusal);
-            } else {
-                open(plan);
-            }
-        });
+        chat.job(
+                () -> {
+                    chat.sessions().awaitBackground();
+                    return new Planner(chat.workbench()).liveSession(request);
+                },
+                live -> {
+                    if (live != null) {
+                        attach(live);
+                    } else {
+                        chat.job(() -> chat.plan(request), this::openUnlessInRoom);
+                    }
+                });
     }
 
-    /** Opens a session in a new tab. It takes the place of the one shown, and its waiting prompts, if that was never used. */
+    private void openUnlessInRoom(SessionPlan plan) {
+        if (find(tab -> tab.isInRoomOf(plan)) != null) {
+            String refusal = "A room holds one session, and you are in it. /agents starts one elsewhere.";
+            chat.say(Chat.NoteTone.BAD, refusal);
+        } else {
+            open(plan);
+        }
+    }
+
+    /** Shows a session that is live, here or in any other process. */
+    public void attach(LiveEntry live) {
+        Tab known = find(tab -> tab.controller != null && tab.controller.id().equals(live.id()));
+        if (known != null) {
+            show(known);
+        } else {
+            chat.job(() -> chat.sessions().attach(live), controller -> attached(live, controller));
+        }
+    }
+
+    /** Shows a session that {@link ChatSessions#attach} has given. */
+    public void attached(LiveEntry live, SessionController controller) {
+        PlanOutline plan = controller.outline();
+        Tab tab = new Tab(plan.another().forSaved(live.id(), plan.another().agent()), plan.cwd());
+        tab.plan = plan;
+        tab.used = true;
+        tab.title = live.title().isEmpty() ? null : live.title();
+        add(tab, controller);
+    }
+
+    /** Opens a session in a new tab. */
     public void open(SessionPlan plan) {
-        SessionController controller = chat.host().add(plan);
-        Tab old = shown;
-        Tab tab = find(each -> controller.equals(each.controller));
-        if (tab != null) {
-            show(tab);
-            tab.command(SessionController::start);
+        String resumes = plan.resumes();
+        Tab known = resumes == null ? null : find(each -> each.controller != null && resumes.equals(each.resumedId()));
+        if (known != null) {
+            show(known);
+            known.command(SessionController::start);
             return;
         }
-        tab = new Tab(plan.request(), plan.cwd());
-        tab.plan = plan;
+        Tab tab = new Tab(plan.request(), plan.cwd());
+        tab.plan = plan.outline();
         tab.used = !(plan.request().session() instanceof SessionRef.Fresh);
         tab.title = plan.saved() == null ? null : plan.saved().title();
+        add(tab, chat.sessions().open(plan, shown.controller));
+        tab.command(SessionController::start);
+    }
+
+    /** The tab takes the place of the one shown, and its waiting prompts, if that was never used. */
+    private void add(Tab tab, SessionController controller) {
+        Tab old = shown;
         all.add(tab);
         tab.draft = old.used ? "" : chat.draft().text();
         show(tab);
@@ -119,9 +164,20 @@ public final class Tabs {
         if (tab.plan == null) {
             chat.run("agents");
         } else if (tab.controller == null) {
-            follow(tab, chat.host().add(tab.plan));
+            reopen(tab, requireNonNull(tab.next));
         }
         return tab.controller != null;
+    }
+
+    /** Another window may have resumed the session meanwhile. */
+    private void reopen(Tab tab, SessionRequest request) {
+        LiveEntry live = new Planner(chat.workbench()).liveSession(request);
+        SessionController controller =
+                live != null ? chat.sessions().attach(live) : chat.sessions().open(chat.plan(request), null);
+        tab.plan = controller.outline();
+        tab.next = null;
+        follow(tab, controller);
+        tab.command(SessionController::start);
     }
 
     /** Starts the agent again, and resumes the session. */
@@ -135,8 +191,8 @@ public final class Tabs {
 
     private void follow(Tab tab, SessionController controller) {
         tab.controller = controller;
-        controller.follow(new TabListener(chat, tab));
-        tab.command(SessionController::start);
+        controller.follow(new TabListener(chat, tab, controller));
+        tab.refresh();
     }
 
     public void close(Tab tab) {
@@ -152,7 +208,8 @@ public final class Tabs {
         if (all.equals(List.of(tab))) {
             Tab next = new Tab(tab.another(), tab.workspace());
             next.agentName = tab.agentName;
-            next.plan = tab.plan == null ? null : chat.plan(tab.another());
+            next.plan = tab.plan == null ? null : tab.plan.forAnother();
+            next.next = tab.another();
             all.add(next);
         }
         all.remove(tab);
@@ -161,14 +218,8 @@ public final class Tabs {
             show(all.getLast());
         }
         SessionController controller = tab.controller;
-        Share share = tab.share();
         if (controller != null) {
-            chat.runBeforeExit(() -> {
-                if (share != null) {
-                    share.close();
-                }
-                closing.accept(controller);
-            });
+            chat.runBeforeExit(() -> closing.accept(controller));
         }
     }
 }

@@ -5,7 +5,7 @@ import static dev.reins.terminal.chat.LocalCommand.command;
 import dev.reins.agents.Agent;
 import dev.reins.sessions.catalogue.AgentCatalogue;
 import dev.reins.sessions.plan.AgentRef;
-import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.terminal.chat.Chat;
@@ -72,8 +72,8 @@ public record AgentCommands(Chat chat) {
         if (agents.stream().noneMatch(agent -> agent.id().equals("demo"))) {
             ready.add(MenuItem.of("demo", "Try Reins with no account"));
         }
-        SessionPlan plan = chat.tab().plan();
-        String current = plan == null ? null : plan.spec().agent().id();
+        PlanOutline plan = chat.tab().plan();
+        String current = plan == null ? null : plan.agent().id();
         Stream<MenuItem<String>> all =
                 Stream.of(ready, downloadable, unavailable).flatMap(List::stream);
         return all.map(item -> item.currentIf(current)).toList();
@@ -107,7 +107,7 @@ public record AgentCommands(Chat chat) {
         } else if (method.isEmpty()) {
             chat.open(chat.signIns().picker(tab));
         } else {
-            tab.command(session -> session.signIn().begin(method));
+            chat.signIns().begin(tab, method);
         }
     }
 

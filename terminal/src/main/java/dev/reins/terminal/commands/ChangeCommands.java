@@ -51,8 +51,8 @@ public record ChangeCommands(Chat chat) {
             throw new UsageException("Usage: /diff, /diff all, or /diff and a turn's number as /activity shows it.");
         }
         Tab tab = chat.tab();
-        Ledger ledger = tab.session().snapshots();
-        chat.job(() -> find(ledger, typed), changes -> {
+        SessionController session = tab.session();
+        chat.job(() -> find(session.snapshots(), typed), changes -> {
             if (changes.files().isEmpty() && changes.others().isEmpty()) {
                 chat.note(tab, tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
                 ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.NoteTone.WARNING, caveat));
@@ -91,9 +91,9 @@ public record ChangeCommands(Chat chat) {
     }
 
     private void toggleRevert(Tab tab, int turn, FileChange file, Consumer<Changes> then) {
-        Ledger ledger = tab.session().snapshots();
+        SessionController session = tab.session();
         var request = RestoreRequest.of(file.reverted() ? REDO : UNDO).ofTurn(turn, List.of(file.path()));
-        perform(tab, request, () -> chat.job(() -> ledger.changes(turn), then));
+        perform(tab, request, () -> chat.job(() -> session.snapshots().changes(turn), then));
     }
 
     private void rewind(Direction direction, String line) {

@@ -1,17 +1,13 @@
 package dev.reins.terminal.commands;
 
 import static dev.reins.terminal.chat.LocalCommand.command;
-import static java.util.Objects.requireNonNull;
 
-import dev.reins.client.Policy;
 import dev.reins.client.Rule;
-import dev.reins.client.conventions.Words;
-import dev.reins.sessions.approval.RuleBook;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.approval.RuleText;
 import dev.reins.sessions.host.SessionController;
+import dev.reins.sessions.host.SessionController.RuleInForce;
 import dev.reins.sessions.plan.AgentProcessSpec;
-import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
@@ -81,19 +77,18 @@ public record RuleCommands(Chat chat) {
 
     private void show() {
         Tab tab = chat.tab();
-        Policy policy = tab.session().approvals().policy();
-        SessionPlan plan = requireNonNull(tab.plan());
-        String mode = Words.of(policy.mode());
+        List<RuleInForce> rules = tab.session().approvals().rules();
+        String mode = tab.session().status().approval();
         List<Line> lines = new ArrayList<>();
         lines.add(Line.of("Approval: " + mode, Style.STRONG).plus(" · grants " + RuleText.grants(mode), Style.MUTED));
-        RuleBook book = RuleBook.of(chat.workbench(), plan);
         // In the order in which they decide.
-        policy.rules().stream()
-                .sorted(Comparator.comparing(Rule::effect).reversed())
-                .forEach(rule -> lines.add(
-                        line(rule).plus(book.isForProject(rule, plan) ? " · this project only" : "", Style.MUTED)));
+        rules.stream()
+                .sorted(Comparator.comparing((RuleInForce each) -> each.rule().effect())
+                        .reversed())
+                .forEach(each -> lines.add(
+                        line(each.rule()).plus(each.projectOnly() ? " · this project only" : "", Style.MUTED)));
         String file = chat.displayPath(chat.environment().settingsFile());
-        String lead = policy.rules().isEmpty() ? "No rules. They go" : "Rules are";
+        String lead = rules.isEmpty() ? "No rules. They go" : "Rules are";
         String modes = String.join("|", AgentProcessSpec.APPROVAL_MODES);
         Consumer<String> help = text -> lines.add(Line.of(text, Style.MUTED));
         help.accept(lead + " under \"permissions\" in " + file + ", which is read when Reins starts.");

@@ -6,7 +6,7 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.HandOver;
-import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
@@ -70,7 +70,7 @@ public record SessionCommands(Chat chat) {
     /** Hands on the saved form of the session that is shown, or of the one that it failed to resume. */
     private void whenSaved(Consumer<SavedSession> then) {
         Tab tab = chat.tab();
-        SessionPlan plan = tab.plan();
+        PlanOutline plan = tab.plan();
         if (tab.isBusy()) {
             throw new UsageException("Wait for the turn to end, or stop it with Esc.");
         } else if (tab.phase() == SessionStatus.Phase.FAILED && plan != null && plan.saved() != null) {

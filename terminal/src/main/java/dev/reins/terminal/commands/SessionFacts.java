@@ -6,7 +6,6 @@ import dev.reins.client.model.TokenUsage;
 import dev.reins.client.model.TurnResult;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.markdown.MarkdownStream;
@@ -34,14 +33,13 @@ final class SessionFacts {
     }
 
     void show() {
-        SessionPlan plan = tab.plan();
-        if (plan == null) {
+        if (tab.plan() == null) {
             print(List.of());
             return;
         }
         Supplier<Inventory> taking = tab.status() != null
                 ? tab.controller()::inventory
-                : () -> Inventory.take(plan, null, null, List.of(), chat.workbench());
+                : () -> Inventory.take(chat.plan(tab.another()), null, null, List.of(), chat.workbench());
         chat.job(taking, inventory -> {
             add(inventory);
             print(inventory.degraded());

@@ -8,7 +8,7 @@ import dev.reins.client.model.Capability;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
-import dev.reins.sessions.plan.SessionPlan;
+import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.WorktreePlaces;
@@ -116,8 +116,8 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
 
     /** Whether it was with the agent that is shown, whose command may hold a secret that was not saved. */
     private boolean isWithShownAgent(SavedSession session) {
-        SessionPlan plan = chat.tab().plan();
-        return plan != null && plan.spec().agent().isSameAgent(session.header().agent());
+        PlanOutline plan = chat.tab().plan();
+        return plan != null && plan.agent().isSameAgent(session.header().agent());
     }
 
     private void pick(SessionChoice row) {

@@ -24,14 +24,12 @@ public final class ShareCommands {
     private static final String STOP = "stop";
 
     private final Chat chat;
-    private final Share.Maker maker;
 
     /** The tabs whose server is on its way up, each with whether it is still wanted. The loop owns it. */
     private final Map<Tab, Boolean> starting = new HashMap<>();
 
-    public ShareCommands(Chat chat, Share.Maker maker) {
+    public ShareCommands(Chat chat) {
         this.chat = chat;
-        this.maker = maker;
     }
 
     public List<LocalCommand> all() {
@@ -59,8 +57,8 @@ public final class ShareCommands {
     }
 
     private void start(Tab tab, ShareAddress address) {
-        String id = tab.session().id();
-        Share share = tab.share(() -> maker.of(chat.host(), id));
+        Share share = tab.session().share();
+        tab.invite(null);
         starting.put(tab, true);
         chat.loop().job(() -> share.start(address), invitation -> started(tab, invitation), failure -> {
             starting.remove(tab);
@@ -69,7 +67,7 @@ public final class ShareCommands {
     }
 
     private void started(Tab tab, Invitation invitation) {
-        if (!requireNonNull(starting.remove(tab))) {
+        if (!requireNonNull(starting.remove(tab)) && chat.tabs().has(tab)) {
             end(tab);
         } else if (chat.tabs().has(tab)) {
             tab.invite(invitation);
@@ -96,7 +94,7 @@ public final class ShareCommands {
     }
 
     private void end(Tab tab) {
-        chat.job(requireNonNull(tab.share())::stop, () -> {
+        chat.job(tab.session().share()::stop, () -> {
             tab.invite(null);
             String which = tab.equals(chat.tab()) ? "The session" : "The session \"" + tab.title() + "\"";
             chat.success(which + " is no longer shared, and its link is dead.");

@@ -10,7 +10,7 @@ import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The commands that show details, logs and help, and those that leave the chat. */
+/** The commands that show details, logs and help, and the one that suspends the chat. */
 public record ViewCommands(Chat chat) {
     public List<LocalCommand> all() {
         return List.of(
@@ -22,8 +22,7 @@ public record ViewCommands(Chat chat) {
                         .onKey("ctrl+p"),
                 command("help", "List the keys and commands", () -> ChatHelp.print(chat)),
                 command("suspend", "Go back to the shell until `fg`", chat.screen()::suspend)
-                        .onKey("ctrl+z"),
-                command("quit", "Stop the agents and leave", () -> chat.quit(0)));
+                        .onKey("ctrl+z"));
     }
 
     private void details() {

@@ -27,6 +27,7 @@ import dev.reins.terminal.tools.DiffLines;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -130,8 +131,17 @@ public record WorktreeCommands(Chat chat) {
         return lines;
     }
 
+    private WorktreeActions actions(Worktrees.SavedWorktree known) {
+        List<SessionStatus> own = chat.tabs().all().stream()
+                .map(Tab::status)
+                .filter(Objects::nonNull)
+                .toList();
+        return new WorktreeActions(chat.workbench(), own, known);
+    }
+
     private void merge(Tab tab, Worktrees.SavedWorktree known, Worktree.MergeOptions options) {
-        chat.job(() -> new WorktreeActions(chat.host(), known).merge(options), brought -> {
+        WorktreeActions actions = actions(known);
+        chat.job(() -> actions.merge(options), brought -> {
             String outcome = WorktreeText.outcome(known.tree(), options, brought);
             if (brought.conflicts().isEmpty()) {
                 chat.success(
@@ -169,8 +179,9 @@ public record WorktreeCommands(Chat chat) {
 
     private void askToDrop(Tab tab, Worktrees.SavedWorktree known) {
         SessionStatus status = tab.status();
+        WorktreeActions actions = actions(known);
         Supplier<Worktree.Unmerged> look = () -> {
-            new WorktreeActions(chat.host(), known).requireOnlyOpen(status == null ? "" : status.id());
+            actions.requireOnlyOpen(status);
             return known.tree().unmerged();
         };
         chat.job(look, work -> {

@@ -95,8 +95,8 @@ public final class ChatKeys {
 
     private boolean conditional(String key, PromptDraft draft, Tab tab) {
         List<Submission> waiting = tab.waiting();
-        if (key.equals("ctrl+d") && draft.text().isEmpty() && !tab.isInOwnTurn()) {
-            chat.quit(0);
+        if (key.equals("ctrl+d") && draft.text().isEmpty() && (!tab.isInOwnTurn() || tab.outlivesChat())) {
+            chat.run("quit");
             return true;
         } else if (key.equals("alt+up") && draft.editing() == null && !waiting.isEmpty()) {
             draft.edit(waiting.getLast());
@@ -117,7 +117,7 @@ public final class ChatKeys {
         Tab tab = chat.tab();
         boolean stoppable = !tab.isStopping() && (!tab.isBusy() || tab.isInOwnTurn());
         if (again) {
-            chat.quit(0);
+            chat.run("quit");
         } else if (draft.stopEditing() || (stoppable && chat.sender().stop())) {
             return;
         } else if (!draft.text().isEmpty() || !draft.attachments().isEmpty()) {

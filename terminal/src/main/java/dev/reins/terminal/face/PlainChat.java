@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.reins.client.model.Activity;
 import dev.reins.client.system.Threads;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.PromptDraft;
 import dev.reins.terminal.chat.Tab;
@@ -30,7 +31,6 @@ public final class PlainChat {
     /** Text outside a turn has no end, so it is printed after this long. */
     private static final Duration FLUSH_DELAY = Duration.ofMillis(300);
 
-    private static final int USAGE = 2;
     private static final String SET_UP =
             "/(fork\\b|(mode|model|effort|config|settings|permissions|load|switch|agents|template|worktree) ).*";
 
@@ -78,7 +78,7 @@ public final class PlainChat {
     /** Ctrl+C. */
     public void interrupt() {
         if (!chat.sender().stop()) {
-            chat.quit(130);
+            chat.quit(ExitCode.INTERRUPTED);
         }
     }
 
@@ -90,7 +90,7 @@ public final class PlainChat {
             String line = lines.remove();
             if (!typed && breaksScript(line)) {
                 chat.say(Chat.NoteTone.BAD, "The script ends before its next prompt, since a command has failed.");
-                chat.quit(USAGE);
+                chat.quit(ExitCode.USAGE);
                 return;
             }
             // The Enter after a secret was not shown either.

@@ -7,14 +7,14 @@ import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Room.Peer;
+import dev.reins.client.model.UsageTotal;
 import dev.reins.present.wording.Escapes;
+import dev.reins.present.wording.UsageText;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.OptionCommands;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -60,7 +60,7 @@ final class StatusLine {
                 .sorted(Comparator.comparingInt(option ->
                         Math.floorMod(first.indexOf(requireNonNullElse(option.category(), "")), first.size() + 1)))
                 .forEach(option -> fields.add(field(option)));
-        List<Line> usage = usage(tab.usage());
+        List<Line> usage = usage(tab.usage(), tab.spent());
         for (int kept = fields.size(); ; kept--) {
             List<Line> shown = new ArrayList<>(fields.subList(0, kept));
             shown.addAll(usage);
@@ -105,19 +105,15 @@ final class StatusLine {
         return Line.of(kind + " ", Style.MUTED).plus(value).cut(36);
     }
 
-    private static List<Line> usage(@Nullable ContextUsage usage) {
+    private static List<Line> usage(@Nullable ContextUsage usage, UsageTotal spent) {
         List<Line> fields = new ArrayList<>();
         if (usage != null && usage.size() > 0) {
             long left = Math.clamp(Math.round(100 - 100.0 * usage.used() / usage.size()), 0, 100);
             fields.add(Line.of(
                     "context " + left + "% left", left <= 10 ? Style.BAD : left <= 25 ? Style.WARNING : Style.MUTED));
         }
-        if (usage != null && usage.cost() != null && Double.isFinite(usage.cost())) {
-            int digits = usage.cost() > 0 && usage.cost() < 0.01 ? 4 : 2;
-            BigDecimal rounded = BigDecimal.valueOf(usage.cost()).setScale(digits, RoundingMode.HALF_UP);
-            String amount = rounded.toPlainString();
-            String currency = requireNonNullElse(usage.currency(), "USD");
-            fields.add(Line.of(currency.equals("USD") ? "$" + amount : amount + " " + currency, Style.MUTED));
+        if (!spent.costs().isEmpty()) {
+            fields.add(Line.of(UsageText.cost(spent), Style.MUTED));
         }
         return fields;
     }

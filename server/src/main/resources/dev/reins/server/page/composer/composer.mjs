@@ -132,7 +132,7 @@ export function Composer({ session }) {
         <input id="files" type="file" multiple hidden onChange=${attaching.choose} />
         <${Options} session=${session} />
       </div>
-      <${Usage} usage=${session.usage} />
+      <${Usage} usage=${session.usage} cost=${session.cost} />
       ${busy && filled && session.steerable &&
       html`<${Button} small title="Add this to the running turn (${spellKeys('Mod+Enter')})" inactive=${!ready} onClick=${() => send(session, true)}>Steer<//>`}
       ${busy && html`<${Button} key="stop" kind="danger" icon="stop" label="Stop" onClick=${() => act('stop', { session: session.id })} />`}

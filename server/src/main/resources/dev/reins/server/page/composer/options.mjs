@@ -79,12 +79,10 @@ export function Options({ session }) {
     ${others.length > 0 && html`<${Menu} small icon="settings" label="More options" items=${otherItems} />`}`;
 }
 
-/** @param {{usage: ShownSession['usage']}} props */
-export function Usage({ usage }) {
+/** @param {{usage: ShownSession['usage'], cost: string}} props */
+export function Usage({ usage, cost }) {
   if (!usage) return null;
   const percent = usage.size > 0 ? Math.min(100, Math.round((100 * usage.used) / usage.size)) : 0;
-  const amount = usage.cost?.toFixed(usage.cost > 0 && usage.cost < 0.01 ? 4 : 2);
-  const cost = amount && (usage.currency === 'USD' ? `$${amount}` : `${amount} ${usage.currency?.slice(0, 8) ?? ''}`);
   const words = `Context: ${compact(usage.used)} of ${compact(usage.size)} tokens${cost ? `. Cost: ${cost}` : ''}`;
   return html`<span class=${percent >= 85 ? 'usage warning' : 'usage'} role="img" aria-label=${words} title=${words}>
     <svg class="icon" viewBox="0 0 16 16"><circle cx="8" cy="8" r="6" /><circle cx="8" cy="8" r="6" pathLength="100" stroke-dasharray="${percent} 100" /></svg>

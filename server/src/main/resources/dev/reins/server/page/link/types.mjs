@@ -116,7 +116,7 @@
 /** @typedef {{name: string, transport: string, leftOut: boolean}} InventoryServerFacts */
 /** @typedef {{title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
 /** @typedef {{id: string, cwd: string, agent: string, state: 'idle' | 'starting' | 'working' | 'waiting' | 'trouble', time: number, turns?: number, live: boolean, owned: boolean,
- *     deletable: boolean, elsewhere: boolean}} ListedStatus */
+ *     deletable: boolean}} ListedStatus */
 /** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, steerable: boolean, shortfalls: string[],
  *     signIn?: SignInOffer}} LiveControls */
 /** @typedef {{kind: 'markdown', blocks: any[]}} MarkdownPart */
@@ -148,7 +148,7 @@
 /** @typedef {{rows: Record<string, ListedSession>, more: boolean, revision: number}} SessionList */
 /** @typedef {{seconds?: number, silence?: number, snapshot?: string, download?: Download, changed?: ChangeCounts}} SessionProgress */
 /** @typedef {{text: string, blocking: boolean}} SettingsWatchSettingsMistake */
-/** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'elsewhere', snapshots: number, queue: QueueItem[],
+/** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'other_version', snapshots: number, cost: string, queue: QueueItem[],
  *     progress?: SessionProgress} & ListedSession & ConversationPane & Partial<LiveControls>} ShownSession */
 /** @typedef {{id: string, name: string}} SignInMethod */
 /** @typedef {{command: string, methods: SignInMethod[], underWay?: RunningSignIn}} SignInOffer */

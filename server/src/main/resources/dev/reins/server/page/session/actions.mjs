@@ -68,7 +68,7 @@ export function sessionActions(row) {
   const session = row.id;
   const exporting = row.saved && { label: 'Export…', icon: 'download', slash: 'export', group: 'copy', ...choosing('Export as', () => exportItems(session)) };
   if (!isOwner()) return offered([exporting]);
-  const free = !row.elsewhere && (row.owned || !row.live);
+  const free = row.owned || !row.live;
   const closing = row.owned && { label: 'Close and stop the agent', icon: 'close', slash: 'close', group: 'end', run: () => close(row) };
   if (!row.saved) return offered([closing]);
   return offered([

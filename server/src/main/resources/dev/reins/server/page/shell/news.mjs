@@ -31,7 +31,7 @@ export const notificationsCommand = () => ({ label: `Turn notifications ${notify
 function newsOf(before, now) {
   if (now.state === 'waiting') return before.state === 'waiting' ? '' : 'Your answer is needed';
   if (now.state === 'trouble') return before.state === 'trouble' ? '' : 'The session needs attention';
-  const ended = now.live ? (now.turns ?? 0) > (before.turns ?? 0) : before.elsewhere && before.state !== 'idle' && now.state === 'idle';
+  const ended = now.live ? (now.turns ?? 0) > (before.turns ?? 0) : before.live && !before.owned && before.state === 'working';
   return ended ? 'The turn has ended' : '';
 }
 
