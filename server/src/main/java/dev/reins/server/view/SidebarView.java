@@ -28,6 +28,7 @@ public record SidebarView(SessionHost host, ReachableSessions live, SavedSession
 
     public record ListedSession(
             @Inline ListedStatus status,
+            @Nullable String name,
             String title,
             String home,
             @Nullable String branch,
@@ -104,7 +105,16 @@ public record SidebarView(SessionHost host, ReachableSessions live, SavedSession
         boolean pinned = saved != null && saved.pinned();
         boolean archived = saved != null && saved.archived();
         boolean unread = saved != null && saved.unread();
-        return new ListedSession(status, title, home, branch, saved != null, pinned, archived, unread);
+        return new ListedSession(
+                status,
+                saved == null ? null : saved.name(),
+                title,
+                home,
+                branch,
+                saved != null,
+                pinned,
+                archived,
+                unread);
     }
 
     /** Its time stands still during a turn, so that sessions at work do not keep changing places. */

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * attaches to another's only while that is being used, since an attached window keeps a host alive. Any thread may use it.
  */
 public final class ReachableSessions implements AutoCloseable {
-    private static final long KEPT_NANOS = TimeUnit.SECONDS.toNanos(5);
+    private static final long KEPT_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private record Used(RemoteSession session, long at) {}
 

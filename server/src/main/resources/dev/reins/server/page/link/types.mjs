@@ -114,7 +114,7 @@
  *     rules: Record<string, number>, reviewer?: string, helper?: string, secrets: Record<string, number>, degraded: string[]}} Inventory */
 /** @typedef {{name: string, version: string, protocol: number, capabilities: string[], signIn: string[]}} InventoryAgentFacts */
 /** @typedef {{name: string, transport: string, leftOut: boolean}} InventoryServerFacts */
-/** @typedef {{title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
+/** @typedef {{name?: string, title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
 /** @typedef {{id: string, cwd: string, agent: string, state: 'idle' | 'starting' | 'working' | 'waiting' | 'trouble', time: number, turns?: number, live: boolean, owned: boolean,
  *     deletable: boolean}} ListedStatus */
 /** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, steerable: boolean, shortfalls: string[],
