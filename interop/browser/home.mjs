@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, globSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -144,7 +144,16 @@ export class Home {
     return { origin, link: `${origin}/?token=${this.token}`, home: this, process: running };
   }
 
+  /** A host is no child of the chat or the command that started it. */
+  killHosts() {
+    for (const list of globSync(join(this.folder, 'reins-home/live/*.json'))) {
+      const { owner } = JSON.parse(existsSync(list) ? readFileSync(list, 'utf8') : '{}');
+      if (owner?.detached) new ProcessTree(owner.pid).kill();
+    }
+  }
+
   close() {
+    this.killHosts();
     for (const each of this.started) each.kill();
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
   }

@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { audit, browserTest } from './harness.mjs';
+import { until } from './home.mjs';
 import { actorHub, asking, sessionTest } from './stage.mjs';
 import { answered, button, command, composer, idle, repository, send, startSession } from './workspace.mjs';
 
@@ -249,10 +250,11 @@ browserTest('a session of reins run is followed while it runs, and resumed after
   const { link, home } = await actorHub();
   const page = await open(link);
   const run = home.start('run', '--agent', 'actor', `scripted ${JSON.stringify([{ say: 'One. ' }, { until: 'ran' }, { say: 'Two.' }])}`);
-  await page.getByRole('link', { name: /^scripted.*Working.*elsewhere/ }).click();
+  await page.getByRole('link', { name: /^scripted.*Working/ }).click();
   await answered(page, 'One.');
-  await page.getByText('it is read-only here').waitFor();
-  assert.equal(await composer(page).count(), 0);
+  await composer(page).fill('too soon');
+  await page.keyboard.press('Enter');
+  await page.getByText('ends with its turn').waitFor();
   writeFileSync(join(home.workspace, 'ran'), '');
   await answered(page, 'Two.');
   assert.equal(await run.ended(), 0);
@@ -261,11 +263,28 @@ browserTest('a session of reins run is followed while it runs, and resumed after
   assert.equal(await page.locator('.row.user').count(), 2);
 });
 
+browserTest('a session of reins start is answered, prompted and closed in the page', async ({ open }) => {
+  const { link, home } = await actorHub();
+  const page = await open(link);
+  const steps = [asking('make test'), { until: 'ran' }, { say: 'Passed.' }];
+  const id = (await home.run('start', '--agent', 'actor', '--name', 'nightly', `tested ${JSON.stringify(steps)}`)).trim();
+  await page.getByRole('link', { name: /^tested.*Needs you.*nightly/ }).click();
+  await page.getByRole('button', { name: /allows once|^Allow once/ }).click();
+  writeFileSync(join(home.workspace, 'ran'), '');
+  await answered(page, 'Passed.');
+  await send(page, 'go on');
+  await answered(page, 'Heard.');
+  assert.equal(JSON.parse(await home.run('wait', id, '--json'))[0].text, 'Heard.');
+  await idle(page);
+  await command(page, 'Close and stop the agent');
+  await until(async () => (await home.run('ps', '--json')).trim() === '[]', () => 'The session is still live.');
+});
+
 browserTest('a turn whose Reins was killed stays marked, before and after a resume', async ({ open }) => {
   const { link, home } = await actorHub();
   const page = await open(link);
   const run = home.start('run', '--agent', 'actor', `killed ${JSON.stringify([{ say: 'Half.' }, { until: 'never' }])}`);
-  await page.getByRole('link', { name: /^killed.*elsewhere/ }).click();
+  await page.getByRole('link', { name: /^killed.*Working/ }).click();
   await answered(page, 'Half.');
   const mark = page.getByText('This turn was cut off');
   assert.equal(await mark.count(), 0);

@@ -46,6 +46,17 @@ browserTest('a guest sees the approval mode as it is, and is told of each end of
   await toldOfEnd(page, 'It was closed.');
 });
 
+browserTest('a link ends with the window that made it, though the session goes on', async ({ home, open, tolerate }) => {
+  tolerate(/ERR_CONNECTION|WebSocket/);
+  const chat = new Chat(home, '--demo');
+  await chat.shows(/Brisk/);
+  const page = await open((await chat.share()).link);
+  await composer(page).waitFor();
+  await chat.enter('/background');
+  await toldOfEnd(page, 'Its owner stopped sharing it.');
+  assert.equal(JSON.parse(await home.run('ps', '--json')).length, 1);
+});
+
 browserTest('a guest who missed the end is told that it may have come, and then that it has', async ({ home, open, tolerate }) => {
   tolerate(/ERR_CONNECTION|WebSocket|status of 401/);
   const killed = new Chat(home, '--demo');
@@ -53,7 +64,7 @@ browserTest('a guest who missed the end is told that it may have come, and then 
   const { link, origin } = await killed.share();
   const page = await open(link);
   await composer(page).waitFor();
-  killed.kill();
+  home.killHosts();
   await page.getByText('Its sharing may have ended').waitFor();
 
   const chat = new Chat(home, '--demo');

@@ -1,4 +1,4 @@
-"""The real chat in a pseudo-terminal, and what Linux tells of its process."""
+"""The real chat in a pseudo-terminal."""
 
 import fcntl
 import os
@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import clients
+import hosts
 from wire import Fault
 
 PATIENCE_S = 60
@@ -21,9 +22,10 @@ FRAME_END = b"\x1b[?2026l"
 
 
 class Chat:
-    def __init__(self, terminal: int, pid: int, started: float) -> None:
+    def __init__(self, terminal: int, pid: int, started: float, scratch: Path) -> None:
         self.terminal = terminal
         self.pid = pid
+        self.scratch = scratch
         self.started = started
         self.text = bytearray()
         """All whole frames so far, without their control sequences."""
@@ -69,16 +71,15 @@ class Chat:
         self.press(f"\x1b[200~{prompt}\x1b[201~\x1b[13u", answer)
         self.expect("Type a prompt", self.text.find(answer.encode()))
 
+    def pids(self) -> list[int]:
+        """The window, and its host once that has started."""
+        return [self.pid, *hosts.hosts(self.scratch)]
+
     def cpu(self) -> float:
-        """Seconds that all its threads have run, the compiler and the collector among them."""
-        return time.clock_gettime(~self.pid << 3 | 2)  # As clock_getcpuclockid(3) makes it.
+        return sum(map(hosts.cpu, self.pids()))
 
     def wake_ups(self) -> Counter[str]:
-        """How often each thread has been given a processor, by name."""
-        counts: Counter[str] = Counter()
-        for thread in Path(f"/proc/{self.pid}/task").iterdir():
-            counts[(thread / "comm").read_text().strip()] += int((thread / "schedstat").read_text().split()[2])
-        return counts
+        return sum(map(hosts.wake_ups, self.pids()), Counter())
 
 
 @contextmanager
@@ -88,7 +89,7 @@ def chat(scratch: Path, workspace: Path, agent_start_s: float = 0) -> Iterator[C
 
 
 @contextmanager
-def chat_with(scratch: Path, workspace: Path, *arguments: str) -> Iterator[Chat]:
+def chat_with(scratch: Path, workspace: Path, *arguments: str, keep_host: bool = False) -> Iterator[Chat]:
     """Yields at once. The terminal has no echo of its own, so whatever it shows was drawn by Reins."""
     ours, theirs = os.openpty()
     termios.tcsetwinsize(theirs, (40, 120))
@@ -107,7 +108,9 @@ def chat_with(scratch: Path, workspace: Path, *arguments: str) -> Iterator[Chat]
     )
     os.close(theirs)
     try:
-        yield Chat(ours, process.pid, started)
+        yield Chat(ours, process.pid, started, scratch)
     finally:
         os.close(ours)
         process.wait()
+        if not keep_host:
+            hosts.end_hosts(scratch)

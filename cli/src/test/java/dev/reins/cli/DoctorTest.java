@@ -13,6 +13,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DoctorTest {
     @TempDir
@@ -46,6 +48,26 @@ class DoctorTest {
             findings.put(finding.get("check").string(), finding);
         }
         return findings;
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "true, 0, 0, warning",
+        "false, 0, 0, ok",
+        "true, 0, 1 ME, ok",
+        "false, 1 ME, 0, warning",
+        "true, 1 \"other\", 0, ok"
+    })
+    void aLogoutThatEndsBackgroundSessionsIsAWarning(boolean kills, String only, String excluded, String status)
+            throws Exception {
+        String answer = "b %s\nas %s\nas %s"
+                .formatted(kills, only, excluded)
+                .replace("ME", "\"" + System.getProperty("user.name") + "\"");
+        Files.writeString(folder.resolve("bin/busctl"), "#!/bin/sh\necho '" + answer + "'\n")
+                .toFile()
+                .setExecutable(true);
+
+        assertThat(findings("{}", 0).get("Logging out").get("status").string()).isEqualTo(status);
     }
 
     @Test

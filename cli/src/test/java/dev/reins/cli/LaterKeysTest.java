@@ -8,7 +8,10 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.worktrees.SetupFile;
 import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.JournalHeader;
+import dev.reins.store.history.PromptParts;
+import dev.reins.store.history.SavedDrafts;
 import dev.reins.store.home.Folders;
+import dev.reins.store.outcome.WorkFailure;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.WorktreeSettings;
 import java.net.URI;
@@ -113,6 +116,31 @@ class LaterKeysTest {
         assertThat(new WorktreePlaces(folders).projectFolder(folders.worktrees() + "/4e5f6a7b/sub"))
                 .isEqualTo(work + "/sub");
         assertThat(new SetupFile(work, "npm ci\n").isAccepted(folders)).isTrue();
+    }
+
+    @Test
+    void aSessionKeepsItsNameItsModeItsFailureAndItsDraft() throws Exception {
+        for (String file : List.of("meta.json", "drafts/4242-1798884000.json")) {
+            Files.createDirectories(old.file(FormatOne.V1, file).getParent());
+            Path stored = Path.of(LaterKeysTest.class
+                    .getResource("format-1-later-keys/background/" + file)
+                    .toURI());
+            Files.copy(stored, old.file(FormatOne.V1, file), StandardCopyOption.REPLACE_EXISTING);
+        }
+        Workbench workbench = old.workbench();
+
+        assertThat(workbench.history().find("login").id()).isEqualTo(FormatOne.V1);
+        assertThat(workbench.history().lastApproval(FormatOne.V1)).isEqualTo("reads");
+        assertThat(workbench.history().failure(FormatOne.V1, 2)).isEqualTo(new WorkFailure(4, "Timed out after 5 s."));
+        var draft = new SavedDrafts(workbench.environment()).adopt(FormatOne.V1, old.project);
+        assertThat(draft.text()).isEqualTo("half a thought");
+        assertThat(draft.attachments()).map(PromptParts::addressOf).containsExactly("https://example.test/spec");
+    }
+
+    @Test
+    void aSummaryFromBeforeUsageWasCountedGainsIt() {
+        assertThat(old.workbench().history().find(FormatOne.V1).usage().tokens().total())
+                .isPositive();
     }
 
     @Test

@@ -24,7 +24,8 @@ enum TestAgent {
     FLOOD,
     NUMBERS,
     ESCAPES,
-    LEAKS;
+    LEAKS,
+    COSTLY;
 
     static final String NASTY = "a\033]0;title\007\033[2J\u009b1mb";
     static final int FLOOD_CHUNKS = 30_000;
@@ -98,6 +99,14 @@ enum TestAgent {
             case LEAKS -> {
                 peer.stderr("key " + System.getenv("MY_API_KEY") + " token " + System.getenv("REINS_TOKEN"));
                 peer.endWithError(401, "Bad key " + System.getenv("MY_API_KEY"), Json.ABSENT);
+                return;
+            }
+            case COSTLY -> {
+                peer.update(
+                        "usage_update",
+                        Json.object("used", 1, "size", 9, "cost", Json.object("amount", 3, "currency", "USD")));
+                peer.expect("session/cancel");
+                peer.end("cancelled");
                 return;
             }
             case SIGNED_OUT -> throw new AssertionError();

@@ -26,17 +26,22 @@ public final class UsageMeter {
     /** The session that was last prompted on this connection. A subagent's reports are no part of its count. */
     private String sessionId;
 
+    /** A session is being opened again, so a report only says where the count stands. */
+    private boolean reopening;
+
     /** Goes on from what {@link #toJson} gave, or starts afresh from any other value. */
     public UsageMeter(Json saved) {
         count = requireNonNullElse(saved.get("count").number(), 0.0);
         currency = saved.get("currency").string("");
         agentName = saved.get("agent").string("");
+        reopening = saved.get("reopening").isTrue();
         sessionId = saved.get("session").string("");
     }
 
     /** Its state, from which another meter can go on. */
     public Json toJson() {
-        return Json.object("count", count, "currency", currency, "agent", agentName, "session", sessionId);
+        return Json.object("count", count, "currency", currency, "agent", agentName, "session", sessionId)
+                .with("reopening", reopening);
     }
 
     /** Takes the next record, and gives what it adds; null if it reports nothing. */
@@ -62,16 +67,22 @@ public final class UsageMeter {
                         || sessionId.equals(params.get("sessionId").string()))) {
             return null;
         }
-        return kind.equals("usage_update") ? cost(update.get("cost")) : tokens(update);
+        reopening &= !"running".equals(update.get("state").string());
+        UsageTotal added = kind.equals("usage_update") ? cost(update.get("cost")) : tokens(update);
+        return reopening ? null : added;
     }
 
     private void onRequest(String method, Json params) {
         switch (method) {
             case AcpMethods.INITIALIZE -> sessionId = "";
-            case AcpMethods.SESSION_PROMPT ->
+            case AcpMethods.SESSION_PROMPT -> {
                 sessionId = params.get("sessionId").string("");
+                reopening = false;
+            }
+            case AcpMethods.SESSION_LOAD, AcpMethods.SESSION_RESUME -> reopening = true;
             case AcpMethods.SESSION_NEW, AcpMethods.SESSION_FORK -> {
                 sessionId = "";
+                reopening = method.equals(AcpMethods.SESSION_FORK);
                 count = method.equals(AcpMethods.SESSION_FORK) && Quirks.forkKeepsCost(agentName) ? count : 0;
             }
             default -> {}

@@ -292,6 +292,9 @@ public final class TerminalChat {
                 resumable.add(command.plus(which, Style.MUTED).cut(Math.max(40, chat.width())));
             }
         }
+        if (chat.tabs().find(tab -> tab.invitation() != null && chat.leavesRunning(tab)) != null) {
+            resumable.add(Line.of("The link that shared it has ended with this chat.", Style.MUTED));
+        }
         if (!resumable.isEmpty()) {
             lines.add(Line.EMPTY);
             lines.addAll(resumable);

@@ -1,5 +1,7 @@
 package dev.reins.cli.changes;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.changes.Ledger;
 import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
@@ -151,7 +153,7 @@ public final class WorktreeFlag implements AutoCloseable {
     public void close() {
         dropIfUnused();
         if (worktree != null && call.console().shows(LogLevel.WARNING)) {
-            String id = worktree.id();
+            String id = requireNonNullElse(call.value(Flag.NAME), worktree.id());
             String next = "`reins worktree merge " + id + "` brings it back, and `reins worktree drop " + id
                     + "` removes it.";
             call.console().info("The work is in the worktree " + worktree.tree().path() + ".\n  " + next);

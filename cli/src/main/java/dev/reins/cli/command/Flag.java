@@ -25,7 +25,7 @@ public enum Flag {
     TEMPLATE("ID", "Start from a template in the settings"),
     CWD("DIR", "The workspace (default: the current folder)", "REINS_CWD"),
     WORKTREE(null, "Work in a new git worktree of the workspace; see `reins worktree`"),
-    NAME("BRANCH", "The new worktree's branch (default: reins/ID)"),
+    NAME("NAME", "The new worktree's branch (default: reins/ID)"),
     BASE("REF", "The branch, tag or commit that a new worktree starts from (default: HEAD)"),
     ADD_DIR("DIR", "A further folder that the agent may use; repeatable"),
     MODEL("NAME", "The agent's model"),

@@ -6,16 +6,14 @@ import dev.reins.cli.agents.DownloadBar;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SignInAdvice;
 import dev.reins.cli.command.Signals;
-import dev.reins.cli.run.RunPrompt;
 import dev.reins.client.model.AuthMethod;
 import dev.reins.client.model.Prompt;
-import dev.reins.client.system.Threads;
+import dev.reins.client.model.Submission;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.outcome.ExitCode;
-import dev.reins.sessions.outcome.WorkLimits;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.window.HostLauncher;
 import dev.reins.sessions.window.HostedSessions;
@@ -23,27 +21,22 @@ import dev.reins.sessions.window.RemoteSession;
 import dev.reins.sessions.wire.WindowCommands.Departure;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.outcome.WorkFailure;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a prompt to a session and leaves it to work, for {@code start} and {@code send}. */
 final class BackgroundWork implements SessionController.Listener {
     private final Invocation call;
     private final RemoteSession session;
-    private final WorkLimits limits;
-    private final long start = System.nanoTime();
     private final Semaphore changed = new Semaphore(0);
     private final CompletableFuture<WorkFailure> stopped = new CompletableFuture<>();
 
     BackgroundWork(Invocation call, RemoteSession session) {
         this.call = call;
         this.session = session;
-        this.limits = call.arguments().limits();
     }
 
     /** Starts a host for the plan. */
@@ -79,24 +72,11 @@ final class BackgroundWork implements SessionController.Listener {
     }
 
     /** Waits until the session is open and its options are set. It gives what kept it from that, or null. */
-    private @Nullable WorkFailure awaitOpen() {
-        if (session.status().phase().isOpen()) {
-            return null;
-        }
-        Signals.onStop(signal -> {
-            if (!stopped.complete(new WorkFailure(ExitCode.ofSignal(signal), "Interrupted."))) {
-                System.exit(ExitCode.ofSignal(signal));
-            }
-            changed();
-        });
-        session.follow(this);
-        session.start();
+    private @Nullable WorkFailure awaitOpen(long promptId) {
         DownloadBar downloads = new DownloadBar(call.console());
         boolean toldOfQuestion = false;
-        Duration timeout = requireNonNullElse(limits.timeout(), Threads.FOREVER);
-        for (SessionStatus status = session.status();
-                status.phase() == SessionStatus.Phase.STARTING && !stopped.isDone();
-                status = session.status()) {
+        SessionStatus status = session.status();
+        for (; status.phase() == SessionStatus.Phase.STARTING && !stopped.isDone(); status = session.status()) {
             Optional.ofNullable(session.progress().download()).ifPresent(downloads);
             if (!status.questions().isEmpty() && !toldOfQuestion) {
                 toldOfQuestion = true;
@@ -104,27 +84,23 @@ final class BackgroundWork implements SessionController.Listener {
                         .waiting("The agent asks something before it opens the session. `reins attach " + status.id()
                                 + "` shows it.");
             }
-            if (!awaitChange(timeout.minusNanos(System.nanoTime() - start))) {
-                stopped.complete(WorkLimits.timedOut(timeout));
+            if (status.waiting().stream().noneMatch(prompt -> prompt.id() == promptId)) {
+                return requireNonNullElse(
+                        status.failure(), new WorkFailure(ExitCode.FAILURE, "The prompt was withdrawn."));
             }
+            changed.acquireUninterruptibly();
         }
-        call.console().clearStatus();
-        Signals.onStop(signal -> System.exit(ExitCode.ofSignal(signal)));
-        return stopped.isDone() ? stopped.join() : failureOf(session.status());
+        return stopped.isDone() ? stopped.join() : failureOf(status, promptId);
     }
 
-    private boolean awaitChange(Duration limit) {
-        try {
-            return limit.isPositive() && changed.tryAcquire(limit.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            return false;
-        }
-    }
-
-    private @Nullable WorkFailure failureOf(SessionStatus status) {
+    /** A prompt that is still held shows that the opening has failed. A problem after that is its turn's. */
+    private @Nullable WorkFailure failureOf(SessionStatus status, long promptId) {
         SessionProblem problem = status.problem();
-        if (problem == null) {
-            return status.phase().isOpen() ? null : new WorkFailure(ExitCode.FAILURE, "The agent has gone.");
+        if (status.waiting().stream()
+                .noneMatch(prompt -> prompt.id() == promptId && prompt.state() == Submission.State.HELD)) {
+            return status.wasOpened() ? null : status.failure();
+        } else if (problem == null) {
+            return new WorkFailure(ExitCode.FAILURE, "The agent has gone.");
         } else if (problem.needsSignIn()) {
             List<AuthMethod> methods =
                     status.agent() == null ? List.of() : status.agent().authMethods();
@@ -135,26 +111,37 @@ final class BackgroundWork implements SessionController.Listener {
         return new WorkFailure(problem.exitCode(), problem.details());
     }
 
-    /** Opens the session if need be, sends the prompt and leaves. It gives the exit code, and tells of a failure. */
-    int perform(RunPrompt prompt, Runnable onceOpen) {
-        boolean sent = false;
+    /**
+     * Sends the prompt, waits until the session is open, and leaves. The prompt goes first, so that no other can overtake it. This gives
+     * the exit code, and tells of a failure.
+     */
+    int perform(Prompt prompt, Runnable onceOpen) {
+        boolean wasOpen = session.status().phase().isOpen();
+        Signals.onStop(signal -> {
+            if (!stopped.complete(new WorkFailure(ExitCode.ofSignal(signal), "Interrupted."))) {
+                System.exit(ExitCode.ofSignal(signal));
+            }
+            changed();
+        });
         try {
-            WorkFailure failure = awaitOpen();
-            if (failure != null) {
-                call.console().error(failure.reason());
-                return failure.exitCode();
+            if (!wasOpen) {
+                session.follow(this);
             }
-            Prompt whole = prompt.await();
-            onceOpen.run();
-            session.prompts().sendWithin(whole, limits, Duration.ofNanos(System.nanoTime() - start));
-            sent = true;
-            return ExitCode.OK;
+            long id = session.prompts().sendWithin(prompt, call.arguments().limits());
+            WorkFailure failure = wasOpen ? null : awaitOpen(id);
+            call.console().clearStatus();
+            if (failure == null) {
+                onceOpen.run();
+                return ExitCode.OK;
+            }
+            call.console().error(failure.reason());
+            if (!session.isClosed()) {
+                session.leave(session.prompts().remove(id) ? Departure.CLOSE_IF_IDLE : Departure.STOP)
+                        .join();
+            }
+            return failure.exitCode();
         } finally {
-            if (sent) {
-                session.detach();
-            } else {
-                session.leave(Departure.CLOSE_IF_IDLE).join();
-            }
+            session.detach();
         }
     }
 }

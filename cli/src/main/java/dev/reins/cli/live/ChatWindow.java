@@ -83,7 +83,7 @@ public final class ChatWindow {
         boolean hosted = mode != ChatMode.SCRIPT && request.save() && launcher.obstacle() == null;
         try (Trace trace = call.openTrace(chat::warn)) {
             if (hosted && trace != null) {
-                // It was opened only to tell of a mistake before the screen is taken. The host writes it.
+                // Its hosts write the rest.
                 trace.close();
             }
             UnaryOperator<AcpClientBuilder> recorder = builder -> trace == null ? builder : builder.recorder(trace);

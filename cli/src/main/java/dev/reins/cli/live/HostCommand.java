@@ -48,7 +48,8 @@ public final class HostCommand {
                     environment(setup, console, message -> warnings.get().accept(message));
             try (Trace trace = setup.trace() == null
                             ? null
-                            : new Trace(setup.trace(), environment.clock(), console.masker(), environment::warn);
+                            : Trace.appendingTo(
+                                    setup.trace(), environment.clock(), console.masker(), environment::warn);
                     DetachedHost host = new DetachedHost(
                             environment,
                             builder -> trace == null ? builder : builder.recorder(trace),

@@ -4,10 +4,13 @@ import dev.reins.automation.report.StopReasonText;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
 import dev.reins.cli.run.ProgressLines;
+import dev.reins.client.conventions.Marks;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
+import dev.reins.store.history.PermissionRecord;
+import dev.reins.store.history.UserContent;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Set;
@@ -40,7 +43,10 @@ final class LogPrinter {
         } else if (event instanceof Event.TurnEnded ended
                 && !ended.result().stopReason().equals(StopReason.END_TURN)) {
             StopReason reason = ended.result().stopReason();
-            line(Console.Color.WARNING, "■", StopReasonText.of(reason));
+            line(
+                    Console.Color.WARNING,
+                    "■",
+                    reason.equals(StopReason.CANCELLED) ? "The turn was cancelled." : StopReasonText.of(reason));
         } else {
             var _ = progress.show(event);
         }
@@ -53,8 +59,10 @@ final class LogPrinter {
             answer(message.id(), message.text());
         } else if (message.role() == Entry.Message.Role.USER && prompts.add(message.id())) {
             endLine();
-            String quoted =
-                    message.text().lines().map(line -> "> " + line + "\n").collect(Collectors.joining());
+            String quoted = UserContent.text(message)
+                    .lines()
+                    .map(line -> "> " + line + "\n")
+                    .collect(Collectors.joining());
             console.data((started ? "\n" : "") + SafeText.text(quoted), true);
             started = true;
         }
@@ -76,6 +84,14 @@ final class LogPrinter {
         endLine();
         console.dataLine(mark + " " + text, color);
         started = true;
+    }
+
+    void answered(PermissionRecord answer) {
+        line(
+                Console.Color.DIM,
+                "?",
+                SafeText.label(answer.title(), 160) + " · " + (answer.granted() ? "allowed" : "declined")
+                        + Marks.where(answer.window()));
     }
 
     /** Tells of the open question, once. An empty one stands for none. */

@@ -11,6 +11,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Activity;
 import dev.reins.present.wording.LiveText;
 import dev.reins.sessions.outcome.ExitCode;
+import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.journal.RecordingFile;
 import dev.reins.store.live.LiveEntry;
@@ -59,7 +60,13 @@ public final class LogsCommand implements Subcommand {
             // Asked first, so that the last reading has all of the work.
             target = target.again(call);
             atWork = target.isAtWork(call);
-            var _ = journal.read(playback::add);
+            var _ = journal.read(record -> {
+                playback.add(record);
+                PermissionRecord answer = PermissionRecord.read(record, playback);
+                if (answer != null && !call.has(Flag.JSON)) {
+                    printer.answered(answer);
+                }
+            });
             LiveEntry live = target.live();
             if (!call.has(Flag.JSON)) {
                 printer.waitsFor(

@@ -8,6 +8,8 @@ import dev.reins.cli.command.SessionFlags;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.run.RunPrompt;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.model.Prompt;
+import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionRequest;
@@ -16,12 +18,13 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.live.LiveEntry;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** {@code reins send}. */
 public final class SendCommand implements Subcommand {
     /** Those that set a session up, and so count only when it is resumed. */
-    private static final Set<Flag> SET_UP =
-            Flag.union(SessionFlags.AGENT, Flag.union(EnumSet.range(Flag.MODEL, Flag.SET), Set.of(Flag.APPROVE)));
+    private static final Set<Flag> SET_UP = Flag.union(
+            SessionFlags.AGENT, Flag.union(EnumSet.range(Flag.MODEL, Flag.SET), Set.of(Flag.APPROVE, Flag.ENV_FILE)));
 
     @Override
     public CommandSpec spec() {
@@ -44,12 +47,18 @@ public final class SendCommand implements Subcommand {
         var _ = arguments.limits();
         RunPrompt prompt =
                 RunPrompt.read(arguments.words().subList(1, arguments.words().size()), arguments, call.console());
-        BackgroundWork work = reach(call, target);
-        int code = work.perform(prompt, () -> {});
-        if (code == ExitCode.OK && call.has(Flag.JSON)) {
-            call.console().data(target.toJson().with("session", work.session().id()));
-        }
-        return code;
+        // Stdin may take long, and of two commands that find the session ended the second has to wait for the first.
+        Prompt whole = prompt.await();
+        Supplier<Integer> sending = () -> {
+            BackgroundWork work = reach(call, target);
+            int code = work.perform(whole, () -> {});
+            SessionStatus status = work.session().status();
+            if (code == ExitCode.OK && call.has(Flag.JSON)) {
+                call.console().data(target.toJson().with("session", status.id()));
+            }
+            return code;
+        };
+        return target.saved() == null ? sending.get() : call.history().whileResuming(target.id(), sending);
     }
 
     private static BackgroundWork reach(Invocation call, SessionTarget target) {
@@ -60,9 +69,9 @@ public final class SendCommand implements Subcommand {
         }
         LiveEntry live = target.again(call).live();
         if (live != null && setsUp) {
-            throw new UsageException(
-                    "The session " + live.label() + " is in use, and keeps its agent, options and approval mode."
-                            + " Leave those flags out, or change them after `reins attach`.");
+            throw new UsageException("The session " + live.label()
+                    + " is in use, and keeps its agent, environment, options and approval mode."
+                    + " Leave those flags out, or change them after `reins attach`.");
         } else if (live != null) {
             try {
                 return new BackgroundWork(call, RemoteSession.attach(call.workbench(), live, () -> {}));
@@ -73,6 +82,10 @@ public final class SendCommand implements Subcommand {
                     throw e;
                 }
             }
+        }
+        if (target.saved() != null && SessionTarget.lostItsWorktree(call, target.saved())) {
+            throw new UsageException("The worktree of " + target.label() + " has been dropped. To go on in your own"
+                    + " folder, use `reins start --session " + target.saved().shortId() + "`.");
         }
         SessionRequest request = target.resuming(call);
         if (!call.has(Flag.APPROVE) && request.approve() != null) {

@@ -10,6 +10,7 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.live.LiveEntry;
@@ -95,11 +96,19 @@ record SessionTarget(@Nullable LiveEntry live, @Nullable SavedSession saved) {
                 : saved != null && call.history().isOpen(saved.id());
     }
 
+    /** Such a session goes on among the user's own files, for which its approval mode was not chosen. */
+    static boolean lostItsWorktree(Invocation call, SavedSession session) {
+        WorktreePlaces.WorktreePlace place =
+                new WorktreePlaces(call.folders()).of(session.header().cwd());
+        return place != null && place.isDropped();
+    }
+
     /** A request that resumes it with the command's flags, and else in the approval mode that was last chosen for it. */
     SessionRequest resuming(Invocation call) {
         SessionRequest request = SessionFlags.read(call.arguments()).withSession(new SessionRef.ById(id()));
-        String earlier =
-                saved == null || call.has(Flag.APPROVE) ? null : call.history().lastApproval(id());
+        String earlier = saved == null || call.has(Flag.APPROVE) || lostItsWorktree(call, saved)
+                ? null
+                : call.history().lastApproval(id());
         return earlier == null ? request : request.withApprove(earlier);
     }
 }

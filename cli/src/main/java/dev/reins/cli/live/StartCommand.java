@@ -10,6 +10,8 @@ import dev.reins.cli.console.Console;
 import dev.reins.cli.run.RunFormat;
 import dev.reins.cli.run.RunPrompt;
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Prompt;
+import dev.reins.sessions.host.DroppedWorktreeNotice;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.Planner;
@@ -19,6 +21,7 @@ import dev.reins.store.history.SessionNames;
 import dev.reins.store.input.UsageException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -59,20 +62,25 @@ public final class StartCommand implements Subcommand {
     public int run(Invocation call) {
         Arguments arguments = call.arguments();
         RunFormat format = arguments.choice(Flag.FORMAT, call.has(Flag.JSON) ? RunFormat.JSON : RunFormat.TEXT);
-        String name = name(call);
         var _ = arguments.limits();
         try (WorktreeFlag worktreeFlag = new WorktreeFlag(call, true)) {
             // A mistake must show before a worktree is set up for it.
             SessionPlan plan = new Planner(call.workbench()).plan(worktreeFlag.typed());
+            Optional.ofNullable(plan.resumes()).ifPresent(call.history()::releaseIfIdle);
+            String name = name(call);
             RunPrompt prompt = RunPrompt.read(arguments.words(), arguments, call.console());
             try (var _ = call.openTrace(_ -> {})) {
-                // The host writes it.
+                // The host writes the rest.
             }
             if (call.has(Flag.WORKTREE)) {
                 plan = new Planner(call.workbench()).plan(worktreeFlag.prepare(true));
             }
+            if (plan.saved() != null && SessionTarget.lostItsWorktree(call, plan.saved()) && !call.has(Flag.CWD)) {
+                call.console().warning(DroppedWorktreeNotice.notice(plan.cwd()));
+            }
+            Prompt whole = prompt.await();
             BackgroundWork work = BackgroundWork.open(call, plan, name);
-            int code = work.perform(prompt, () -> {
+            int code = work.perform(whole, () -> {
                 if (name != null && work.session().status().savedId() != null) {
                     call.history().name(work.session().saved(), name);
                 }

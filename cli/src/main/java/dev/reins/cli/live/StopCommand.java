@@ -7,16 +7,21 @@ import dev.reins.cli.command.Subcommand;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.live.LiveEntry;
 import dev.reins.store.live.OwnerRequest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 
 /** {@code reins stop}. */
 public final class StopCommand implements Subcommand {
+    private static final Duration NOTABLE = Duration.ofSeconds(3);
+
     @Override
     public CommandSpec spec() {
         return new CommandSpec(
@@ -52,7 +57,14 @@ public final class StopCommand implements Subcommand {
     }
 
     private static void stop(Invocation call, LiveEntry live) {
+        CountDownLatch done = new CountDownLatch(1);
+        Threads.daemon("reins-stop", () -> {
+            if (!Threads.await(done, NOTABLE)) {
+                call.console().waiting("Waiting for the process " + live.owner().pid() + " to end " + live.label());
+            }
+        });
         boolean answered = OwnerRequest.STOP.send(live);
+        done.countDown();
         if (call.liveSessions().find(live.key()) == null) {
             call.console().success("Stopped " + live.label() + ".");
         } else if (answered && live.openedBy().equals(Words.of(Face.ROOM))) {

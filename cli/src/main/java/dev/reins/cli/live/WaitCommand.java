@@ -11,6 +11,7 @@ import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.Subcommand;
 import dev.reins.cli.console.Console;
 import dev.reins.cli.console.SafeText;
+import dev.reins.client.conventions.Words;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.TurnResult;
 import dev.reins.client.system.Threads;
@@ -81,7 +82,7 @@ public final class WaitCommand implements Subcommand {
         WorkFailure late =
                 new WorkFailure(ExitCode.TIMEOUT, "It is still at work after " + TimeText.spoken(timeout) + ".");
         List<WorkResult> all = IntStream.range(0, targets.size())
-                .mapToObj(i -> results.getOrDefault(i, new WorkResult(null, late)))
+                .mapToObj(i -> results.getOrDefault(i, WorkResult.of(late)))
                 .toList();
         print(call, latest, all);
         return all.stream()
@@ -102,12 +103,20 @@ public final class WaitCommand implements Subcommand {
         LiveEntry live = target.live();
         SavedSession saved = target.saved();
         if (saved == null) {
-            return live != null
-                    ? new WorkResult(null, live.failure())
-                    : WorkResult.failed(null, "It has ended, and was not saved.");
+            return WorkResult.of(live != null ? live.failure() : WorkResult.failed("It has ended, and was not saved."));
         }
         WorkResult stored = WorkResult.of(saved, call.history());
-        return live != null && live.failure() != null ? new WorkResult(stored.turn(), live.failure()) : stored;
+        return live != null && live.failure() != null
+                ? new WorkResult(stored.turn(), live.failure(), stored.held())
+                : stored;
+    }
+
+    private static String signInAdvice(SessionTarget target, WorkFailure failure) {
+        SavedSession saved = target.saved();
+        return saved == null || failure.exitCode() != ExitCode.SIGN_IN
+                ? ""
+                : "\nSign in with `reins login " + saved.header().agent().commandLine() + "`, or after `reins attach "
+                        + target.label() + "`.";
     }
 
     private static void print(Invocation call, List<SessionTarget> targets, List<WorkResult> results) {
@@ -121,17 +130,22 @@ public final class WaitCommand implements Subcommand {
                     .with(
                             "stop_reason",
                             Json.of(turn == null ? null : turn.stopReason().value()))
-                    .with("text", turn == null ? "" : turn.text())
+                    .with("text", Json.of(turn == null ? null : turn.text()))
                     .with("usage", ModelJson.of(turn == null ? null : turn.usage()))
                     .with("declined", ModelJson.of(turn == null ? List.of() : turn.declined()))
                     .with("error", Json.of(failure == null ? null : failure.reason()))
                     .with("exit_code", results.get(i).exitCode()));
             if (failure != null) {
-                console.error(targets.get(i).label() + ": " + failure.reason());
+                console.error(targets.get(i).label() + ": " + failure.reason() + signInAdvice(targets.get(i), failure));
             } else if (turn != null && turn.empty()) {
                 console.warning(targets.get(i).label() + ": " + StopReasonText.EMPTY);
             } else if (!call.has(Flag.JSON)) {
                 console.success(targets.get(i).label() + " is done.");
+            }
+            if (results.get(i).held() > 0) {
+                console.warning(targets.get(i).label() + " holds "
+                        + Words.count(results.get(i).held(), "prompt")
+                        + " from before a stop or a failure. `/queue` in `reins attach` sends or removes them.");
             }
         }
         if (call.has(Flag.JSON)) {

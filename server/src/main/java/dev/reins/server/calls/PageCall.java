@@ -4,7 +4,6 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.server.access.Access;
 import dev.reins.server.view.RowCache;
-import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionController.ApprovalCommands;
@@ -61,12 +60,7 @@ public record PageCall(CallContext context, Access access, String session) {
     /** As {@link #live}, and throws for a session that a room or a headless command has opened. */
     SessionController owned() {
         SessionController live = live();
-        if (live.status().face() == Face.ROOM) {
-            throw new UsageException("The session belongs to a room, and closes when its peers have left.");
-        } else if (live.status().face() == Face.HEADLESS) {
-            throw new UsageException(
-                    "The session belongs to a `reins run` or a batch, and closes when its turn has ended.");
-        }
+        live.status().requireClosable();
         return live;
     }
 
@@ -86,7 +80,7 @@ public record PageCall(CallContext context, Access access, String session) {
         access.requireOwner();
         if (context.history().unlessOpen(saved(), () -> true) == null && findLive() == null) {
             throw new UsageException(
-                    "The session is open in another version of Reins. Wait for that to end, or go on in a fork.");
+                    "The session is open in a Reins that is of another version, or does not answer. Wait for that to end, or go on in a fork.");
         }
         return context.open(resumePlan());
     }

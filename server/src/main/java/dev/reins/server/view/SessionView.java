@@ -85,7 +85,7 @@ public final class SessionView {
     private List<Object> drawnFrom = List.of();
     private @Nullable ConversationPane conversation;
     private @Nullable LiveControls controls;
-    private boolean otherVersion;
+    private boolean outOfReach;
     private List<QueueItem> queue = List.of();
 
     public SessionView(String id, SidebarView sidebar, boolean owner) {
@@ -104,6 +104,11 @@ public final class SessionView {
     /** The arguments are those of {@link RowCache#window}. */
     public WatchedSession draw(@Nullable Integer from, Set<String> opened) {
         SessionController live = sidebar.live().find(id);
+        if (live == null && sidebar.live().isOutOfReach(id)) {
+            // Its owner may have listed it just now.
+            sidebar.live().refresh();
+            live = sidebar.live().find(id);
+        }
         String savedId = live == null ? id : live.id();
         if (index.item(savedId) == null && savedId.matches("\\p{XDigit}{16}")) {
             // It may have been saved since the index was last refreshed.
@@ -113,9 +118,7 @@ public final class SessionView {
         if (live == null && item == null) {
             return new MissingSession(id, id, null);
         }
-        otherVersion = live == null
-                && host.workbench().history().isOpen(id)
-                && sidebar.live().isOutOfReach(id);
+        outOfReach = live == null && sidebar.live().isOutOfReach(id);
         // Read first, so that a change during the drawing is drawn again.
         long revision = live == null ? -1 : live.revision();
         SessionStatus status = SidebarView.statusOf(live);
@@ -126,7 +129,7 @@ public final class SessionView {
         boolean folds = folds(item);
         List<Object> source = List.of(
                 revision,
-                otherVersion,
+                outOfReach,
                 System.identityHashCode(live),
                 System.identityHashCode(reading),
                 Optional.ofNullable(from),
@@ -158,7 +161,7 @@ public final class SessionView {
                     case LOST -> ShownPhase.LOST;
                     case FAILED -> ShownPhase.FAILED;
                 }
-                : otherVersion ? ShownPhase.OTHER_VERSION : ShownPhase.SAVED;
+                : outOfReach ? ShownPhase.OUT_OF_REACH : ShownPhase.SAVED;
         long snapshots = Ledger.revision(host.workbench().history().snapshots(savedId));
         SessionProgress progress = live == null || status == null ? null : progress(live, status);
         UsageTotal spent =
@@ -170,7 +173,7 @@ public final class SessionView {
     /** What a session that is not open anywhere will hold when it is resumed. These have no ids yet. */
     private List<Submission> savedQueue(@Nullable IndexEntry item) {
         List<Submission> waiting = new ArrayList<>();
-        if (item != null && owner && !otherVersion) {
+        if (item != null && owner && !outOfReach) {
             for (SavedPrompt saved :
                     host.workbench().history().queue(item.session()).load()) {
                 waiting.add(new Submission(-1L - waiting.size(), saved.prompt(), saved.state()));
@@ -198,7 +201,7 @@ public final class SessionView {
         String ending = null;
         if (idle && state.lastTurn() != null) {
             ending = FailureText.warning(state.lastTurn());
-        } else if (!idle && saved && !otherVersion) {
+        } else if (!idle && saved && !outOfReach) {
             ending = "This turn was cut off, because the program that ran it ended.";
         }
         return new ConversationPane(

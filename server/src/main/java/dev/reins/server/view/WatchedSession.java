@@ -37,7 +37,7 @@ public sealed interface WatchedSession {
         FAILED,
         SAVED,
         /** It is open in a Reins that this one cannot attach to, so only its journal is followed. */
-        OTHER_VERSION
+        OUT_OF_REACH
     }
 
     record ConversationPane(

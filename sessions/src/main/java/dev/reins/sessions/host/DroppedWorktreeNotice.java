@@ -11,12 +11,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Says that a session's worktree is gone: to the user in a notice, and to the agent with the next prompt. */
-final class DroppedWorktreeNotice {
+public final class DroppedWorktreeNotice {
     private static final String NOTICE = "The worktree was dropped, so the session goes on in ";
 
     private DroppedWorktreeNotice() {}
 
-    static String notice(Path workspace) {
+    public static String notice(Path workspace) {
         return NOTICE + workspace + ".";
     }
 

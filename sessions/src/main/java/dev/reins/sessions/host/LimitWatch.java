@@ -17,13 +17,12 @@ final class LimitWatch {
     private final LocalSession owner;
     private final WorkLimits limits;
     private final CountDownLatch ended = new CountDownLatch(1);
-    private final long start;
+    private long start = System.nanoTime();
     private volatile UsageTotal before;
     /** When the work last waited for something other than the agent. */
     private long lastOwnWait = System.nanoTime();
 
-    LimitWatch(LocalSession owner, WorkLimits limits, Duration spent) {
-        this.start = System.nanoTime() - spent.toNanos();
+    LimitWatch(LocalSession owner, WorkLimits limits) {
         this.owner = owner;
         this.limits = limits;
         this.before = owner.usageNow();
@@ -40,7 +39,10 @@ final class LimitWatch {
             waits = owner.prompts().pending.waitsAs(prompt);
         }
         long now = System.nanoTime();
-        if (waits != null || status.activity() != Activity.RUNNING) {
+        boolean starting = status.phase() == SessionStatus.Phase.STARTING
+                && status.questions().isEmpty()
+                && owner.progress().download() == null;
+        if (!starting && (waits != null || status.activity() != Activity.RUNNING)) {
             lastOwnWait = now;
         }
         UsageTotal usage = status.usage();
@@ -48,12 +50,21 @@ final class LimitWatch {
             // What the turns ahead of it cost is not its own.
             before = usage;
         }
+        if (waits != null && waits != Submission.State.QUEUED) {
+            // Its time begins anew when the user lets it go.
+            start = now;
+        }
         WorkFailure passed = passed(now, usage);
-        if (prompt.result.isDone() || owner.isClosed() || (waits != null && waits != Submission.State.QUEUED)) {
+        if (prompt.result.isDone() || owner.isClosed()) {
             ended.countDown();
         } else if (passed != null) {
             ended.countDown();
-            owner.fail(passed);
+            owner.fail(
+                    waits == null
+                            ? passed
+                            : new WorkFailure(
+                                    passed.exitCode(),
+                                    passed.reason() + " The prompt had not gone out, and is withdrawn."));
             owner.prompts().cancel(prompt);
         }
     }

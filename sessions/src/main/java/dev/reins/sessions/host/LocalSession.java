@@ -191,6 +191,7 @@ public final class LocalSession implements SessionController {
                     phase.isOpen() && hasProblem(SessionProblem.Kind.AGENT_LOST) ? null : problem,
                     signIn,
                     plan.shortfalls(),
+                    work.failure(),
                     work.usage(),
                     turnsEnded.get(),
                     since,
@@ -241,11 +242,6 @@ public final class LocalSession implements SessionController {
     /** What it has spent in all, up to the agent's latest report. It waits for the journal. */
     public UsageTotal usageNow() {
         return work.refreshUsage();
-    }
-
-    /** How its latest work failed; null if it did not. */
-    public @Nullable WorkFailure failure() {
-        return work.failure();
     }
 
     /** Records why its work ends badly, for {@code reins wait}. */

@@ -196,8 +196,8 @@ final class PendingPrompts {
 
     List<SavedPrompt> toSave() {
         List<SavedPrompt> saved = new ArrayList<>();
-        states().forEach((prompt, state) ->
-                saved.add(new SavedPrompt(prompt.given, prompt.sender, state == State.UNCONFIRMED)));
+        states().forEach((prompt, state) -> saved.add(
+                new SavedPrompt(prompt.given, prompt.sender, state == State.UNCONFIRMED, state == State.QUEUED)));
         return saved;
     }
 

@@ -19,7 +19,6 @@ import dev.reins.store.history.SavedQueue.SavedPrompt;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
@@ -62,31 +61,34 @@ public final class PromptController implements SessionController.PromptCommands 
     }
 
     @Override
-    public void sendWithin(Prompt prompt, WorkLimits limits, Duration spent) {
+    public long sendWithin(Prompt prompt, WorkLimits limits) {
         requireTakesPrompts();
-        LimitWatch watch = limits.isUnlimited() ? null : new LimitWatch(owner, limits, spent);
+        LimitWatch watch = limits.isUnlimited() ? null : new LimitWatch(owner, limits);
+        PendingPrompt taken;
         synchronized (owner) {
-            PendingPrompt taken = submit(prompt, false, Sender.PROGRAM);
+            requireNotClosed();
+            owner.start();
+            taken = take(prompt, prompt, false, Sender.PROGRAM);
             taken.limits = watch;
             if (watch != null) {
                 watch.start(taken);
             }
         }
+        changed();
+        return taken.id;
     }
 
     /** Sends a prompt if a request could still be declined. The session is never seen idle between the two. */
     boolean sendAfter(BooleanSupplier decline, Prompt why) {
-        synchronized (owner) {
+        return change(() -> {
+            SessionStatus status = owner.status();
             boolean declined = decline.getAsBoolean();
             if (declined) {
-                submit(
-                                why,
-                                owner.status().room() == null && owner.status().supports(Capability.STEERING),
-                                Sender.PROGRAM)
-                        .explainsDecline = true;
+                boolean steer = status.room() == null && status.supports(Capability.STEERING);
+                take(why, why, steer, Sender.PROGRAM).explainsDecline = true;
             }
             return declined;
-        }
+        });
     }
 
     /** Sends a headless session's prompt and waits for its turn, which is cancelled when {@code stop} completes. */
@@ -104,23 +106,38 @@ public final class PromptController implements SessionController.PromptCommands 
         Prompt queued = withMentions(prompt, sender);
         PendingPrompt taken;
         synchronized (owner) {
-            Phase phase = owner.phase();
-            if (owner.isClosed() && sender != Sender.PROGRAM) {
-                throw new UsageException("The session has just been closed. Send that again to resume it.");
-            } else if (phase != Phase.STARTING && !phase.isOpen() && sender == Sender.GUEST) {
-                throw new UsageException(LocalSession.OWNER_ONLY);
-            } else if (!phase.isOpen() && sender == Sender.OWNER) {
-                owner.start();
-            }
-            owner.work.clearFailure();
-            taken = pending.add(prompt, queued, steer && phase.isOpen(), sender, State.QUEUED);
+            taken = take(prompt, queued, steer, sender);
             if (owner.phase() != Phase.STARTING) {
-                pending.handOver();
                 return taken;
             }
         }
         changed();
         return taken;
+    }
+
+    /** Needs the lock. */
+    private PendingPrompt take(Prompt given, Prompt queued, boolean steer, Sender sender) {
+        Phase phase = owner.phase();
+        if (sender != Sender.PROGRAM) {
+            requireNotClosed();
+        }
+        if (phase != Phase.STARTING && !phase.isOpen() && sender == Sender.GUEST) {
+            throw new UsageException(LocalSession.OWNER_ONLY);
+        } else if (!phase.isOpen() && sender == Sender.OWNER) {
+            owner.start();
+        }
+        owner.work.clearFailure();
+        PendingPrompt taken = pending.add(given, queued, steer && phase.isOpen(), sender, State.QUEUED);
+        if (owner.phase() != Phase.STARTING) {
+            pending.handOver();
+        }
+        return taken;
+    }
+
+    private void requireNotClosed() {
+        if (owner.isClosed()) {
+            throw new UsageException("The session has just been closed. Send that again to resume it.");
+        }
     }
 
     /** A mentioned file that is attached already, as in a queue that an earlier release saved, is read again. */

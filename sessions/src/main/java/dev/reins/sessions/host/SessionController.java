@@ -13,6 +13,7 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.sessions.Blocking;
+import dev.reins.sessions.ReadOnly;
 import dev.reins.sessions.approval.RuleScope;
 import dev.reins.sessions.inventory.Inventory;
 import dev.reins.sessions.outcome.WorkLimits;
@@ -70,11 +71,10 @@ public interface SessionController {
         void send(Prompt prompt, boolean steer, Sender sender);
 
         /**
-         * Sends or queues a program's prompt in a session that is open, and cancels it once it passes a limit.
-         *
-         * @param spent how much of the time has gone already, as in opening the session
+         * Sends or queues a program's prompt, and cancels it once it passes a limit. It starts a session that is not open, and gives
+         * the prompt's id.
          */
-        void sendWithin(Prompt prompt, WorkLimits limits, Duration spent);
+        long sendWithin(Prompt prompt, WorkLimits limits);
 
         /**
          * Lets the held prompts go, though a guest's call not those of the owner. The owner's call also gives up the options that
@@ -99,6 +99,7 @@ public interface SessionController {
     /** The commands that answer the agent's questions, and say what is granted without one. */
     interface ApprovalCommands {
         /** The rules in force. */
+        @ReadOnly
         List<RuleInForce> rules();
 
         /** Puts the session under another approval mode, with the rules that it has. */
@@ -117,9 +118,11 @@ public interface SessionController {
         boolean decline(Question question, String reason, String window);
 
         /** The rules that an open request can be saved as. None holds a secret. */
+        @ReadOnly
         List<Rule> suggestRules(Question question);
 
         /** Whom a rule that is saved from this session holds for, such as "this project". */
+        @ReadOnly
         String ruleReach(RuleScope scope);
 
         /** Puts a rule in force in the live sessions that it holds for at once, since the agent may ask again, and then saves it. */
@@ -177,9 +180,11 @@ public interface SessionController {
     Duration silence();
 
     /** The end of the agent's stderr. */
+    @ReadOnly
     String stderr();
 
     /** The conversation, which costs its size. */
+    @ReadOnly
     SessionState state();
 
     /** The listener is told until the session is closed. */

@@ -14,6 +14,7 @@ import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.live.ChangeCounts;
+import dev.reins.store.outcome.WorkFailure;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  * @param waiting the prompts that have not gone out, next first
  * @param questions those that wait for a person, including any that came before the session was open or outside of it
  * @param shortfalls where the session is less than the settings ask for
+ * @param failure how its latest work failed, if it did
  * @param usage what it has spent in all, across restarts of its agent
  * @param since when it was last started, or began a turn
  * @param usedAt when it was made, or last began a turn
@@ -55,6 +57,7 @@ public record SessionStatus(
         @Nullable SessionProblem problem,
         @Nullable SignInState signIn,
         List<String> shortfalls,
+        @Nullable WorkFailure failure,
         UsageTotal usage,
         long turnsEnded,
         Instant since,
@@ -122,6 +125,7 @@ public record SessionStatus(
                 null,
                 null,
                 plan.shortfalls(),
+                null,
                 UsageTotal.NONE,
                 0,
                 now,
@@ -151,6 +155,16 @@ public record SessionStatus(
 
     public boolean supports(Capability capability) {
         return agent != null && agent.supports(capability);
+    }
+
+    /** Throws for a session that only its own command or room may close. */
+    public void requireClosable() {
+        if (face == Face.ROOM) {
+            throw new UsageException("The session belongs to a room, and closes when its peers have left.");
+        } else if (face == Face.HEADLESS) {
+            throw new UsageException(
+                    "The session belongs to a `reins run` or a batch, and closes when its turn has ended.");
+        }
     }
 
     /** Throws unless the session is between turns, as it has to be for a fork or a merge. */

@@ -2,6 +2,7 @@ package dev.reins.sessions.owner;
 
 import dev.reins.client.system.Threads;
 import dev.reins.sessions.Blocking;
+import dev.reins.sessions.ReadOnly;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
@@ -35,14 +36,14 @@ final class AttachedWindow implements WindowCommands {
 
     private final AtomicBoolean ending = new AtomicBoolean();
     private int pauses;
-    private boolean signsIn;
+    private volatile boolean gone;
     private volatile boolean shares;
 
     AttachedWindow(SessionServer server, WindowChannel channel, LocalSession session, Masker masker) {
         this.server = server;
         this.channel = channel;
         this.session = session;
-        this.feed = new WindowFeed(channel, session, masker);
+        this.feed = new WindowFeed(channel, session, masker, server::windowsChanged);
         feed.listen(false);
     }
 
@@ -111,7 +112,7 @@ final class AttachedWindow implements WindowCommands {
             if (result instanceof CompletableFuture<?> later) {
                 Threads.daemon("reins-window-call", () -> answerWhenDone(call, later));
                 return;
-            } else if (!call.method().getName().matches("state|stderr")) {
+            } else if (!call.method().isAnnotationPresent(ReadOnly.class)) {
                 // The next command that the user types may be `reins wait`.
                 server.publish();
             }
@@ -149,18 +150,22 @@ final class AttachedWindow implements WindowCommands {
         String name = call.method().getName();
         if (type == Share.class) {
             shares = name.equals("start");
+            if (gone) {
+                endShare();
+            }
         } else if (type == SessionController.SignInCommands.class && name.equals("begin")) {
-            signsIn = true;
+            server.signIns.put(session, this);
         } else if (type == SessionController.PromptCommands.class && name.equals("pause")) {
             pauses += Boolean.TRUE.equals(call.arguments().getFirst()) ? 1 : -1;
         }
     }
 
     private void undoUnfinished() {
+        gone = true;
         for (; pauses > 0 && !session.isClosed(); pauses--) {
             session.prompts().pause(false);
         }
-        if (signsIn) {
+        if (server.signIns.remove(session, this)) {
             session.signIn().cancel();
         }
         endShare();

@@ -1,5 +1,7 @@
 package dev.reins.sessions.owner;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.client.Session;
@@ -15,6 +17,7 @@ import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.UserContent;
 import dev.reins.store.live.ChangeCounts;
 import dev.reins.store.live.LiveEntry;
 import dev.reins.store.live.LiveEntry.LiveState;
@@ -36,6 +39,7 @@ final class SessionListing {
     private @Nullable ChangeCounts changes;
     private long snapshotRevision;
     private volatile Entry.@Nullable ToolCall tool;
+    private volatile Entry.@Nullable Message prompt;
     private volatile boolean titleIsStale = true;
 
     SessionListing(LocalSession session, Workbench workbench, Runnable changed) {
@@ -78,6 +82,8 @@ final class SessionListing {
             changed.run();
         } else if (entry instanceof Entry.Message message && message.role() == Entry.Message.Role.USER) {
             tool = null;
+            prompt = message;
+            changed.run();
         }
     }
 
@@ -91,13 +97,14 @@ final class SessionListing {
         if (open != null && (titleIsStale || state == LiveState.IDLE)) {
             readHistory(open);
         }
-        WorkFailure failure = state == LiveState.IDLE ? session.failure() : null;
+        WorkFailure failure = state == LiveState.IDLE ? status.failure() : null;
         Masker masker = workbench.masker();
         return new LiveEntry(
                 status.id(),
                 session.key(),
                 name,
                 state,
+                status.wasOpened(),
                 Words.of(status.face()),
                 masker.text(status.agentName()),
                 status.cwd().toString(),
@@ -130,7 +137,17 @@ final class SessionListing {
         } else if (failure != null) {
             return failure.reason();
         }
-        return running != null && status.isInTurn() ? ToolTitles.of(running, status.cwd()) : "";
+        Entry.Message latest = prompt;
+        if (!status.isInTurn() || (running == null && latest == null)) {
+            return "";
+        }
+        return running != null
+                ? ToolTitles.of(running, status.cwd())
+                : UserContent.text(requireNonNull(latest))
+                        .strip()
+                        .lines()
+                        .findFirst()
+                        .orElse("");
     }
 
     private void readHistory(OpenSession open) {

@@ -13,6 +13,7 @@ import dev.reins.store.live.OwnerRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,6 +47,9 @@ public final class SessionServer implements AutoCloseable {
     /** As {@link #windows}, with those that have left and are still waiting for the end of that. */
     private final Set<AttachedWindow> connected = ConcurrentHashMap.newKeySet();
 
+    /** The window that last began a sign-in in each session. */
+    final Map<LocalSession, AttachedWindow> signIns = new ConcurrentHashMap<>();
+
     private final Runnable stopListening;
 
     SessionServer(SessionHost host, BooleanSupplier hasOwnWindow, @Nullable Hosting hosting) throws IOException {
@@ -53,7 +57,7 @@ public final class SessionServer implements AutoCloseable {
         this.hosting = hosting;
         registration = new OwnerRegistration(host.workbench().folders(), WindowChannel.PROTOCOL, hosting != null);
         publisher = new SessionPublisher(
-                host, registration, session -> windowsOf(session) + (hasOwnWindow.getAsBoolean() ? 1 : 0));
+                host, registration, session -> watchersOf(session) + (hasOwnWindow.getAsBoolean() ? 1 : 0));
         stopListening = host.onChange(publisher::changed);
     }
 
@@ -103,6 +107,13 @@ public final class SessionServer implements AutoCloseable {
     int windowsOf(LocalSession session) {
         return (int) windows.stream()
                 .filter(window -> window.session.equals(session))
+                .count();
+    }
+
+    /** A window that has stalled keeps its session open, but shows nobody anything. */
+    private int watchersOf(LocalSession session) {
+        return (int) windows.stream()
+                .filter(window -> window.session.equals(session) && !window.feed.isStalled())
                 .count();
     }
 

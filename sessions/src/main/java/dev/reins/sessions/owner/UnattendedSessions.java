@@ -2,8 +2,10 @@ package dev.reins.sessions.owner;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.automation.report.StopReasonText;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Question;
+import dev.reins.client.model.StopReason;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.desktop.DesktopNotification;
 import dev.reins.sessions.host.LocalSession;
@@ -57,7 +59,7 @@ final class UnattendedSessions {
             known.questions = open;
         }
         WorkFailure failure = entry.failure();
-        if (unseen && failure != null && !failure.equals(known.failure) && !ExitCode.isSignal(failure.exitCode())) {
+        if (unseen && failure != null && !failure.equals(known.failure) && !isUsersDoing(failure)) {
             notifyDesktop(entry, failure.exitCode() == ExitCode.SIGN_IN ? "needs a sign-in" : "has stopped early");
         }
         known.failure = failure;
@@ -66,10 +68,16 @@ final class UnattendedSessions {
         }
     }
 
+    /** Some agents cancel their turn when a request is declined. */
+    private static boolean isUsersDoing(WorkFailure failure) {
+        return ExitCode.isSignal(failure.exitCode())
+                || failure.reason().equals(StopReasonText.of(StopReason.CANCELLED));
+    }
+
     /** Other users can read a program's arguments, so they hold nothing of the conversation. */
     private void notifyDesktop(LiveEntry entry, String predicate) {
         DesktopNotification.show(
-                entry.label() + " " + predicate + ". `reins attach` shows it.",
+                entry.label() + " " + predicate + ". `reins attach " + entry.label() + "` shows it.",
                 workbench.environment().env());
     }
 

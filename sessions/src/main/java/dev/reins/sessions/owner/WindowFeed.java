@@ -37,6 +37,8 @@ final class WindowFeed {
     /** How often a session at work is looked at for what changes with no event. */
     private static final Duration TICK = Duration.ofMillis(250);
 
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+
     /** A message that is yet to be written. */
     private interface Outgoing {
         void write() throws IOException;
@@ -51,6 +53,7 @@ final class WindowFeed {
     private final WindowChannel channel;
     private final LocalSession session;
     private final Masker masker;
+    private final Runnable onStall;
     private final List<Outgoing> answers = new ArrayList<>();
     private final List<ListenerCall> calls = new ArrayList<>();
     /** Each result is written against the last of its method. The writer's thread owns this and the next two. */
@@ -68,8 +71,11 @@ final class WindowFeed {
     private boolean overflowed;
     private boolean awaitsWindow;
     private boolean finishing;
+    private volatile boolean stalled;
 
-    WindowFeed(WindowChannel channel, LocalSession session, Masker masker) {
+    /** {@code onStall} runs when {@link #isStalled} has changed, and must not block. */
+    WindowFeed(WindowChannel channel, LocalSession session, Masker masker, Runnable onStall) {
+        this.onStall = onStall;
         this.channel = channel;
         this.session = session;
         this.masker = masker;
@@ -122,6 +128,10 @@ final class WindowFeed {
 
     synchronized void batchDone() {
         awaitsWindow = false;
+        if (stalled) {
+            stalled = false;
+            onStall.run();
+        }
         notifyAll();
     }
 
@@ -174,6 +184,7 @@ final class WindowFeed {
         boolean resync;
         boolean last;
         boolean free;
+        awaitWindow();
         synchronized (this) {
             boolean working = sent != null && sent.status().working();
             Threads.await(
@@ -213,6 +224,22 @@ final class WindowFeed {
             listen(true);
         }
         return !last;
+    }
+
+    /** Notices a window that has stopped reading, as a suspended chat has. */
+    private void awaitWindow() {
+        boolean answers;
+        synchronized (this) {
+            answers = Threads.await(this, () -> isUrgent() || !awaitsWindow, PATIENCE);
+        }
+        if (!answers) {
+            stalled = true;
+            onStall.run();
+        }
+    }
+
+    boolean isStalled() {
+        return stalled;
     }
 
     private boolean isUrgent() {

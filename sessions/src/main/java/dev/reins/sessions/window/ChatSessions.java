@@ -9,6 +9,7 @@ import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.owner.SessionServer;
+import dev.reins.sessions.plan.CopyMode;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.wire.WindowCommands.Departure;
 import dev.reins.store.live.LiveEntry;
@@ -53,15 +54,13 @@ public final class ChatSessions implements AutoCloseable {
         this.server = SessionServer.start(local, () -> true);
     }
 
-    /** Returns at once, with a session that has not started. It shares the host of {@code beside}, if it has the same agent. */
+    /** Returns at once, with a session that has not started. A copy of the session {@code beside} is opened in that one's host, whose agent may be the only one that knows it. */
     public SessionController open(SessionPlan plan, @Nullable SessionController beside) {
         if (hosted == null) {
             return requireNonNull(local).add(plan);
         }
-        RemoteSession other = beside instanceof RemoteSession session
-                        && session.outline().agent().isSameAgent(plan.spec().agent())
-                ? session
-                : null;
+        RemoteSession other =
+                beside instanceof RemoteSession session && plan.request().copy() == CopyMode.FORK ? session : null;
         return keep(hosted.open(plan, null, other));
     }
 
@@ -75,6 +74,12 @@ public final class ChatSessions implements AutoCloseable {
         remote.removeIf(RemoteSession::isClosed);
         remote.add(session);
         return session;
+    }
+
+    /** Gives a session up, and waits for that. It is closed unless it has work or another window. */
+    public static void release(SessionController session) {
+        SessionHost.await(
+                session instanceof RemoteSession remote ? remote.leave(Departure.CLOSE_IF_IDLE) : session.close());
     }
 
     /** Whether a session can go on after the chat has ended. */

@@ -1,17 +1,18 @@
 package dev.reins.sessions.window;
 
-import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.Threads;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
-import dev.reins.sessions.wire.WindowChannel;
-import dev.reins.sessions.wire.WindowCommands.Departure;
 import dev.reins.store.live.LiveEntry;
 import dev.reins.store.live.LiveRegistry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,23 @@ import org.jspecify.annotations.Nullable;
 public final class ReachableSessions implements AutoCloseable {
     private static final long KEPT_NANOS = TimeUnit.SECONDS.toNanos(3);
 
-    private record Used(RemoteSession session, long at) {}
+    /** How long a caller waits for an owner. One that has stalled then holds no view up. */
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    /** An attachment that was begun {@code since} and last wanted {@code at}, both by {@link System#nanoTime}. */
+    private record Used(CompletableFuture<RemoteSession> attaching, long since, long at) {
+        boolean isOver(long now) {
+            return switch (attaching.state()) {
+                case RUNNING -> false;
+                case SUCCESS -> attaching.resultNow().isClosed();
+                case FAILED, CANCELLED -> now - since > PATIENCE.toNanos();
+            };
+        }
+
+        void detach() {
+            var _ = attaching.thenAccept(RemoteSession::detach);
+        }
+    }
 
     private final SessionHost host;
     private final LiveRegistry registry;
@@ -68,39 +85,41 @@ public final class ReachableSessions implements AutoCloseable {
         if (live == null) {
             return own;
         }
-        Used used = attached.compute(live.key(), (_, known) -> {
-            try {
-                boolean usable = known != null && !known.session().isClosed();
-                return new Used(
-                        usable ? known.session() : RemoteSession.attach(host.workbench(), live, changed),
-                        System.nanoTime());
-            } catch (AcpException endedOrOtherVersion) {
-                return null;
-            }
-        });
-        return used == null ? null : used.session();
+        long now = System.nanoTime();
+        Used used = attached.compute(
+                live.key(),
+                (_, known) -> known != null && !known.isOver(now)
+                        ? new Used(known.attaching(), known.since(), now)
+                        : new Used(
+                                CompletableFuture.supplyAsync(
+                                        () -> RemoteSession.attach(host.workbench(), live, changed),
+                                        Threads.named("reins-attach")),
+                                now,
+                                now));
+        Threads.awaitAll(List.of(used.attaching()), PATIENCE.minusNanos(now - used.since()));
+        return used.attaching().state() == Future.State.SUCCESS
+                ? used.attaching().resultNow()
+                : null;
     }
 
-    /** For a session whose journal is locked: whether its owner is none that this Reins can attach to. */
+    /** Whether a session for which {@link #find} gives none is open all the same, in a Reins that cannot be attached to. */
     public boolean isOutOfReach(String id) {
-        refresh();
-        LiveEntry live = other(id);
-        boolean closingHere =
-                host.sessionsHeld().stream().anyMatch(session -> session.id().equals(id));
-        return !closingHere && (live == null || live.owner().protocol() != WindowChannel.PROTOCOL);
+        return host.workbench().history().isOpen(id)
+                && host.sessionsHeld().stream()
+                        .noneMatch(session -> session.id().equals(id));
     }
 
     /** Leaves the sessions that nobody has asked for lately. */
     public void detachUnused() {
         attached.forEach((key, used) -> {
             if (System.nanoTime() - used.at() > KEPT_NANOS && attached.remove(key, used)) {
-                var _ = used.session().leave(Departure.KEEP);
+                used.detach();
             }
         });
     }
 
     @Override
     public void close() {
-        attached.values().forEach(used -> used.session().detach());
+        attached.values().forEach(Used::detach);
     }
 }

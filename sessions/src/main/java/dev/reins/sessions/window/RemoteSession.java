@@ -7,6 +7,7 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
+import dev.reins.sessions.ReadOnly;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
@@ -133,7 +134,7 @@ public final class RemoteSession implements SessionController {
     @Override
     public ApprovalCommands approvals() {
         return RemoteMethods.proxy(ApprovalCommands.class, (method, arguments) -> {
-            if (!method.getName().matches("rules|suggestRules|ruleReach")) {
+            if (!method.isAnnotationPresent(ReadOnly.class)) {
                 requirePerson();
             }
             return connection.call(method, arguments);
@@ -270,6 +271,7 @@ public final class RemoteSession implements SessionController {
 
     @Override
     public CompletableFuture<Void> close() {
+        status().requireClosable();
         return isClosed() ? CompletableFuture.allOf() : remote().close();
     }
 }

@@ -136,8 +136,8 @@ class SessionOpenerTest {
         fixture.workbench.masker().remember("sk-madeup-9f8e7d6c5b4a");
         try (Journal journal = fixture.history.reopen(first, first.header())) {
             journal.queue()
-                    .save(List.of(
-                            new SavedQueue.SavedPrompt(Prompt.of("use sk-madeup-9f8e7d6c5b4a"), Sender.OWNER, false)));
+                    .save(List.of(new SavedQueue.SavedPrompt(
+                            Prompt.of("use sk-madeup-9f8e7d6c5b4a"), Sender.OWNER, false, false)));
         }
         SessionPlan plan = fixture.resuming(first, loading("", "DONE"));
         try (SessionHost live = new SessionHost(fixture.workbench, Face.CHAT, builder -> builder)) {

@@ -338,9 +338,14 @@ public final class History {
     /** Has a host close the session now, if it is only waiting to: with no work, no question and no window. */
     public void releaseIfIdle(String id) {
         LiveEntry live = isOpen(id) ? new LiveRegistry(environment.folders()).find(id) : null;
-        if (live != null && live.owner().detached()) {
+        if (live != null && live.opened() && live.owner().detached()) {
             var _ = OwnerRequest.RELEASE.send(live);
         }
+    }
+
+    /** Does work that may resume a session, while no other command does the same. */
+    public <T> T whileResuming(String id, Supplier<T> work) {
+        return attempt("resumed", id, () -> LockFile.locked(folder(id).path().resolve("resume.lock"), work::get));
     }
 
     /** Does work under a session's lock; null, with nothing done, if the session is open. */

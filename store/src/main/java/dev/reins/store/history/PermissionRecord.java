@@ -23,7 +23,7 @@ public record PermissionRecord(
         @Nullable String optionKind,
         @Nullable String window) {
     /** Null unless the record is a person's decision. The playback has been given all that came before it. */
-    static @Nullable PermissionRecord read(Traffic record, Playback playback) {
+    public static @Nullable PermissionRecord read(Traffic record, Playback playback) {
         Json event = record.json();
         if (record.source() != Traffic.Source.REINS
                 || !"decision".equals(event.get("type").string())

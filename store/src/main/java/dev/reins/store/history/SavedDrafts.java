@@ -1,7 +1,6 @@
 package dev.reins.store.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.json.Json;
@@ -9,15 +8,19 @@ import dev.reins.client.model.Content;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.FileFormat;
 import dev.reins.store.home.ProcessEnvironment;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps what a chat's user has typed and not sent, without its secrets. A session's draft is in its folder. One that has no
- * conversation to belong to is kept under the chat's process id, for the next chat in that workspace. A failure costs a warning.
+ * Keeps what a chat's user has typed and not sent, without its secrets. Each chat has a file of its own, in its session's folder or,
+ * with no conversation to belong to, in a common one. The next chat takes over those whose process has ended. A failure costs a warning.
  */
 public record SavedDrafts(ProcessEnvironment environment) {
     private static final FileFormat FORMAT = new FileFormat("reins-draft", 1);
@@ -33,72 +36,83 @@ public record SavedDrafts(ProcessEnvironment environment) {
         }
     }
 
-    private Path sessionless() {
-        return environment.folders().data().resolve("drafts");
+    private Path folderOf(@Nullable String session) {
+        return (session == null
+                        ? environment.folders().data()
+                        : new History(environment).folder(session).path())
+                .resolve("drafts");
     }
 
-    private Path fileOf(String session) {
-        return new History(environment).folder(session).path().resolve("draft.json");
+    /** Process ids are used again, so the name has the start time too. */
+    private static String fileName(ProcessHandle chat) {
+        return chat.pid() + "-"
+                + chat.info().startInstant().orElse(Instant.EPOCH).getEpochSecond() + ".json";
     }
 
-    /** An empty one removes what was saved. */
-    public void save(SavedDraft draft) {
-        String session = draft.session();
-        Path file = session != null
-                ? fileOf(session)
-                : sessionless().resolve(ProcessHandle.current().pid() + ".json");
+    /** An empty one removes what was saved. It tells whether that worked. */
+    public boolean save(SavedDraft draft) {
+        Path folder = folderOf(draft.session());
+        Path file = folder.resolve(fileName(ProcessHandle.current()));
         try {
-            // This throws for the draft of a later Reins, which has to stay.
-            FORMAT.readOrEmpty(file);
             if (draft.isEmpty()) {
                 Files.deleteIfExists(file);
-            } else if (session == null || Files.exists(file.getParent())) {
+            } else if (draft.session() == null || Files.exists(folder.getParent())) {
                 Json prompt = SavedQueue.toJson(draft.text(), draft.attachments(), environment.masker());
                 Json saved = FORMAT.header()
                         .with("cwd", draft.workspace().toString())
                         .with("prompt", prompt);
-                PrivateFiles.createFolders(requireNonNull(file.getParent()));
+                PrivateFiles.createFolders(folder);
                 PrivateFiles.replace(file, (saved + "\n").getBytes(UTF_8), false);
             }
+            return true;
         } catch (IOException e) {
             environment.warn("The draft is not saved: " + PrivateFiles.cause(e) + ".");
+            return false;
         }
     }
 
-    public @Nullable SavedDraft load(String session, Path workspace) {
-        return read(fileOf(session), session, workspace);
-    }
-
-    /** Takes over a draft that a chat in this workspace has left behind, if there is one. */
-    public @Nullable SavedDraft adopt(Path workspace) {
-        for (String name : requireNonNullElse(sessionless().toFile().list(), new String[0])) {
-            Path file = sessionless().resolve(name);
-            boolean left = name.matches("\\d{1,18}\\.json")
-                    && ProcessHandle.of(Long.parseLong(name.replace(".json", "")))
-                            .flatMap(chat -> chat.info().command())
-                            .isEmpty();
-            SavedDraft draft = left ? read(file, null, workspace) : null;
-            if (draft != null) {
-                save(draft);
-                var _ = file.toFile().delete();
-                return draft;
+    /** Takes over what has been left for a session, or with null in a workspace. Several drafts become the paragraphs of one. */
+    public SavedDraft adopt(@Nullable String session, Path workspace) {
+        Path folder = folderOf(session);
+        StringJoiner text = new StringJoiner("\n\n");
+        List<Content> attachments = new ArrayList<>();
+        List<File> taken = new ArrayList<>();
+        for (File file : requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
+            Json saved = isLeft(file.getName()) ? read(file) : Json.ABSENT;
+            Json prompt = saved.get("prompt");
+            if (prompt.isObject()
+                    && (session != null
+                            || workspace.toString().equals(saved.get("cwd").string()))) {
+                text.add(prompt.get("text").string(""));
+                attachments.addAll(SavedQueue.attachments(prompt));
+                taken.add(file);
             }
         }
-        return null;
+        SavedDraft draft = new SavedDraft(session, workspace, text.toString(), attachments);
+        if (!taken.isEmpty() && save(draft)) {
+            taken.stream()
+                    .filter(file -> !file.getName().equals(fileName(ProcessHandle.current())))
+                    .forEach(File::delete);
+        }
+        return draft;
     }
 
-    private @Nullable SavedDraft read(Path file, @Nullable String session, Path workspace) {
+    /** This chat's own counts too, as after it has closed the session. One that has ended and is not reaped has no command. */
+    private static boolean isLeft(String name) {
+        return name.matches("\\d{1,18}-\\d+\\.json")
+                && ProcessHandle.of(Long.parseLong(name.substring(0, name.indexOf('-'))))
+                        .filter(chat -> !chat.equals(ProcessHandle.current()))
+                        .filter(chat -> chat.info().command().isPresent()
+                                && fileName(chat).equals(name))
+                        .isEmpty();
+    }
+
+    private Json read(File file) {
         try {
-            Json saved = FORMAT.readOrEmpty(file);
-            Json prompt = saved.get("prompt");
-            boolean here = session != null
-                    || workspace.toString().equals(saved.get("cwd").string());
-            return here && prompt.isObject()
-                    ? new SavedDraft(session, workspace, prompt.get("text").string(""), SavedQueue.attachments(prompt))
-                    : null;
+            return FORMAT.readOrEmpty(file.toPath());
         } catch (FileFormat.TooNew e) {
-            environment.warn("The draft is left out: " + e.getMessage() + ".");
-            return null;
+            environment.warn("A draft is left out: " + e.getMessage() + ".");
+            return Json.ABSENT;
         }
     }
 }

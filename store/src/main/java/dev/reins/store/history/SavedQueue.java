@@ -21,8 +21,13 @@ import java.util.List;
 
 /** Saves and loads a session's queued prompts: the text of each, and the addresses of its attachments. A failure costs a warning. */
 public final class SavedQueue {
-    /** A waiting prompt. One that may have arrived already {@code needsEdit} before it goes out. */
-    public record SavedPrompt(Prompt prompt, Sender sender, boolean needsEdit) {
+    /**
+     * A waiting prompt.
+     *
+     * @param needsEdit whether it may have arrived already, and so goes out only after an edit
+     * @param due whether it would have gone out by itself, had its session gone on
+     */
+    public record SavedPrompt(Prompt prompt, Sender sender, boolean needsEdit, boolean due) {
         /** How it waits once its session is resumed. */
         public Submission.State state() {
             return needsEdit || mayLackSecret(prompt) ? Submission.State.UNCONFIRMED : Submission.State.HELD;
@@ -45,7 +50,8 @@ public final class SavedQueue {
         for (SavedPrompt each : prompts) {
             saved.add(toJson(each.prompt().text(), PromptParts.attachmentsOf(each.prompt()), masker)
                     .with("sender", Words.of(each.sender()))
-                    .with("needs_edit", each.needsEdit()));
+                    .with("needs_edit", each.needsEdit())
+                    .with("due", each.due()));
         }
         try {
             // This throws for the queue of a later Reins, which has to stay.
@@ -71,8 +77,11 @@ public final class SavedQueue {
                     case "guest" -> Sender.GUEST;
                     default -> Sender.PROGRAM;
                 };
-                prompts.add(
-                        new SavedPrompt(prompt, sender, saved.get("needs_edit").isTrue()));
+                prompts.add(new SavedPrompt(
+                        prompt,
+                        sender,
+                        saved.get("needs_edit").isTrue(),
+                        saved.get("due").isTrue()));
             }
         } catch (FileFormat.TooNew e) {
             environment.warn("The queue is left out: " + e.getMessage() + ".");

@@ -13,7 +13,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +31,23 @@ public final class Trace implements Recorder, AutoCloseable {
      * @throws IOException if it cannot be written
      */
     public Trace(Path file, Clock clock, Masker masker, Consumer<String> warnings) throws IOException {
-        OutputStream out = new BufferedOutputStream(
-                Channels.newOutputStream(PrivateFiles.overwrite(file)), JournalWriter.BUFFER_BYTES);
+        this(file, PrivateFiles.overwrite(file), clock, masker, warnings);
+    }
+
+    /** Adds to a trace that another process has begun. */
+    public static Trace appendingTo(Path file, Clock clock, Masker masker, Consumer<String> warnings)
+            throws IOException {
+        return new Trace(file, PrivateFiles.open(file, StandardOpenOption.APPEND), clock, masker, warnings);
+    }
+
+    private Trace(Path file, FileChannel channel, Clock clock, Masker masker, Consumer<String> warnings) {
+        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), JournalWriter.BUFFER_BYTES);
         JournalWriter.JournalTarget target = new JournalWriter.JournalTarget() {
             @Override
             public void begin() throws IOException {
-                JournalLines.writeHeader(clock.instant(), Json.object(), out);
+                if (!Files.isRegularFile(file) || channel.size() == 0) {
+                    JournalLines.writeHeader(clock.instant(), Json.object(), out);
+                }
             }
 
             @Override

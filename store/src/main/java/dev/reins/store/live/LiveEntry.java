@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the saved session's, and otherwise its {@code key}
  * @param key the id that it had before it was saved
+ * @param opened whether its owner has opened it. Any other process may only be trying to resume the same session
  * @param openedBy the face that opened it, in lower case
  * @param doing what it is doing or asking; empty if there is nothing to tell
  * @param changes what all its finished turns did to the files; null if that is not known
@@ -25,6 +26,7 @@ public record LiveEntry(
         String key,
         @Nullable String name,
         LiveState state,
+        boolean opened,
         String openedBy,
         String agent,
         String cwd,
@@ -57,6 +59,7 @@ public record LiveEntry(
 
     Json toJson() {
         return Json.object("id", id, "key", key, "name", name, "state", Words.of(state), "opened_by", openedBy)
+                .with("opened", opened)
                 .with("agent", agent)
                 .with("cwd", cwd)
                 .with("title", title)
@@ -82,6 +85,7 @@ public record LiveEntry(
                 json.get("key").string(""),
                 json.get("name").string(),
                 state,
+                json.get("opened").isTrue(),
                 json.get("opened_by").string(""),
                 json.get("agent").string(""),
                 json.get("cwd").string(""),

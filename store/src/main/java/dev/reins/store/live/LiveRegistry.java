@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +33,7 @@ public final class LiveRegistry {
         folder = folders.live();
     }
 
-    /** Those that wait come first, and within a state the latest. What a dead owner has left is removed. */
+    /** Those that wait come first, and within a state the latest. What a dead owner has left is removed, and a try to resume a session that is open is left out. */
     public List<LiveEntry> list() {
         List<LiveEntry> entries = new ArrayList<>();
         for (String file : requireNonNullElse(folder.toFile().list(), new String[0])) {
@@ -40,6 +42,11 @@ public final class LiveRegistry {
             }
         }
         if (entries.size() > 1) {
+            Set<String> opened = entries.stream()
+                    .filter(LiveEntry::opened)
+                    .map(LiveEntry::id)
+                    .collect(Collectors.toSet());
+            entries.removeIf(entry -> !entry.opened() && opened.contains(entry.id()));
             entries.sort((a, b) -> a.state() != b.state()
                     ? a.state().compareTo(b.state())
                     : b.usedAt().compareTo(a.usedAt()));

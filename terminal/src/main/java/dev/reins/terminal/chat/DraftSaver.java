@@ -20,7 +20,7 @@ public final class DraftSaver {
 
     private final Chat chat;
     private final SavedDrafts drafts;
-    /** What this chat has last written or read for each tab. Another window's draft stays until this one's changes. */
+    /** What this chat has last written or read for each tab. */
     private final Map<Tab, SavedDraft> saved = new WeakHashMap<>();
 
     private final Set<Tab> restored = Collections.newSetFromMap(new WeakHashMap<>());
@@ -47,19 +47,17 @@ public final class DraftSaver {
     private void restore(Tab tab, boolean first) {
         String session = tab.resumedId();
         if (session != null || first) {
-            chat.job(
-                    () -> session != null ? drafts.load(session, tab.workspace()) : drafts.adopt(tab.workspace()),
-                    found -> {
-                        if (found != null && tab.equals(chat.tab())) {
-                            saved.put(tab, found);
-                            chat.draft().set(found.text() + chat.draft().text());
-                            chat.draft().attachments().addAll(found.attachments());
-                            chat.note(
-                                    tab,
-                                    "Your draft is back"
-                                            + (found.text().contains(Masker.MASK) ? ", with *** for a secret." : "."));
-                        }
-                    });
+            chat.job(() -> drafts.adopt(session, tab.workspace()), found -> {
+                if (!found.isEmpty() && tab.equals(chat.tab())) {
+                    saved.put(tab, found);
+                    chat.draft().set(found.text() + chat.draft().text());
+                    chat.draft().attachments().addAll(found.attachments());
+                    chat.note(
+                            tab,
+                            "Your draft is back"
+                                    + (found.text().contains(Masker.MASK) ? ", with *** for a secret." : "."));
+                }
+            });
         }
     }
 

@@ -100,7 +100,7 @@ public final class Tab {
             since = now.phase() == phase() || isBusy() ? since : System.nanoTime();
             status = now;
             spent = now.usage();
-            used |= (prompted && now.wasOpened()) || now.room() != null;
+            used |= (prompted && now.wasOpened()) || now.room() != null || now.isInTurn() || now.turnsEnded() > 0;
             agentName = AgentIdentity.withoutScope(
                     now.agent() == null && !agentName.isEmpty() ? agentName : now.agentName());
         }
@@ -314,6 +314,11 @@ public final class Tab {
     /** Whether ending its session now would cut off a prompt. */
     public boolean hasOwnWork() {
         return controller != null && controller.status().hasOwnWork();
+    }
+
+    /** A window can only leave a session that a command or a room has opened. */
+    public boolean isClosable() {
+        return status == null || status.face().hasPerson();
     }
 
     public boolean outlivesChat() {

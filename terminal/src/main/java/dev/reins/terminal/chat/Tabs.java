@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionHost;
+import dev.reins.sessions.host.SessionProblem;
 import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.window.ChatSessions;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.live.LiveEntry;
 import java.nio.file.Path;
@@ -99,6 +101,10 @@ public final class Tabs {
         tab.used = true;
         tab.title = live.title().isEmpty() ? null : live.title();
         add(tab, controller);
+        SessionProblem problem = controller.status().problem();
+        if (problem != null) {
+            chat.loop().post(() -> chat.failures().report(tab, problem));
+        }
     }
 
     /** Opens a session in a new tab. */
@@ -126,7 +132,8 @@ public final class Tabs {
         show(tab);
         follow(tab, controller);
         if (!old.used) {
-            close(old);
+            // Another window may have it, unless there are prompts in it that move.
+            close(old, old.waiting().isEmpty() ? ChatSessions::release : Tabs::closeSession);
             old.waiting().forEach(early -> chat.sender().send(early.prompt(), false));
             if (old.awaitsAgent) {
                 chat.draft().submit(false);
@@ -196,7 +203,11 @@ public final class Tabs {
     }
 
     public void close(Tab tab) {
-        close(tab, controller -> SessionHost.await(controller.close()));
+        close(tab, tab.isClosable() ? Tabs::closeSession : ChatSessions::release);
+    }
+
+    private static void closeSession(SessionController controller) {
+        SessionHost.await(controller.close());
     }
 
     /**

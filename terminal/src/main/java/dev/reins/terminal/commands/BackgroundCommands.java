@@ -16,6 +16,7 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.dialog.ChoiceDialog;
+import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Picker;
 import dev.reins.terminal.text.Line;
@@ -48,15 +49,13 @@ public record BackgroundCommands(Chat chat) {
 
     /** A turn that has been told to stop is not asked about. */
     private void quit() {
-        List<Tab> working = chat.tabs().all().stream()
-                .filter(tab -> tab.hasOwnWork() && tab.outlivesChat() && !tab.isStopping())
-                .toList();
+        List<Tab> working = working();
         if (working.isEmpty()) {
             chat.quit(0);
             return;
         }
         String it = working.size() == 1 ? "it" : "them";
-        chat.open(ChoiceDialog.of(
+        Dialog question = ChoiceDialog.of(
                 working.size() == 1 ? "A turn is still running" : working.size() + " turns are still running",
                 working.stream()
                         .map(tab -> Line.of(tab.agentName() + " · " + tab.title(), Style.MUTED))
@@ -66,7 +65,25 @@ public record BackgroundCommands(Chat chat) {
                         new MenuItem<Runnable>(
                                 () -> chat.quit(Departure.CLOSE_IF_IDLE),
                                 "Leave " + it + " running",
-                                "`reins attach` comes back"))));
+                                "`reins attach` comes back")));
+        chat.open(question);
+        quitOnceIdle(question);
+    }
+
+    private List<Tab> working() {
+        return chat.tabs().all().stream()
+                .filter(tab -> tab.hasOwnWork() && tab.outlivesChat() && !tab.isStopping())
+                .toList();
+    }
+
+    /** A turn that ends while the user is asked about it has answered the question. */
+    private void quitOnceIdle(Dialog question) {
+        if (!question.isDone() && working().isEmpty()) {
+            question.finish();
+            chat.quit(0);
+        } else if (!question.isDone()) {
+            chat.loop().after(REFRESH, () -> quitOnceIdle(question));
+        }
     }
 
     /** Lists the live sessions until the user picks one or leaves. */

@@ -139,7 +139,11 @@ public record SessionCommands(Chat chat) {
     private void close() {
         Tab tab = chat.tab();
         String id = tab.session().status().savedId();
-        chat.success("Closed the session." + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
+        chat.success(
+                !tab.isClosable()
+                        ? "Left the session, which goes on."
+                        : "Closed the session."
+                                + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
         chat.tabs().close(tab);
     }
 }

@@ -29,6 +29,7 @@ record SessionDeletion(Chat chat) {
 
     void delete(Tab tab) {
         SessionStatus status = tab.session().status();
+        status.requireClosable();
         if (!canDelete(tab)) {
             throw new UsageException(tab.agentName() + " cannot delete sessions. /forget deletes only the saved copy.");
         }
@@ -43,6 +44,7 @@ record SessionDeletion(Chat chat) {
     }
 
     void forget(Tab tab) {
+        tab.session().status().requireClosable();
         String id = tab.session().status().savedId();
         Consumer<SessionController> erase = session -> {
             SessionHost.await(session.close());

@@ -43,7 +43,8 @@ public abstract class Dialog {
         return done;
     }
 
-    protected final void finish() {
+    /** Ends it with no outcome. */
+    public final void finish() {
         done = true;
     }
 

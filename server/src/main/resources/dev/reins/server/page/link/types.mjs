@@ -148,7 +148,7 @@
 /** @typedef {{rows: Record<string, ListedSession>, more: boolean, revision: number}} SessionList */
 /** @typedef {{seconds?: number, silence?: number, snapshot?: string, download?: Download, changed?: ChangeCounts}} SessionProgress */
 /** @typedef {{text: string, blocking: boolean}} SettingsWatchSettingsMistake */
-/** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'other_version', snapshots: number, cost: string, queue: QueueItem[],
+/** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'out_of_reach', snapshots: number, cost: string, queue: QueueItem[],
  *     progress?: SessionProgress} & ListedSession & ConversationPane & Partial<LiveControls>} ShownSession */
 /** @typedef {{id: string, name: string}} SignInMethod */
 /** @typedef {{command: string, methods: SignInMethod[], underWay?: RunningSignIn}} SignInOffer */

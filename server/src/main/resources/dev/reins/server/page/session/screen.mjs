@@ -46,7 +46,7 @@ export function SessionScreen({ session }) {
         <${Standing} session=${session} />
         <${Questions} session=${session} />
         <${Queue} session=${session} />
-        ${session.phase !== 'other_version' && html`<${Composer} session=${session} />`}
+        ${session.phase !== 'out_of_reach' && html`<${Composer} session=${session} />`}
       </div>
     </section>
     ${open && html`<aside class="panel" aria-label="Details of the session"><${Panel} session=${session} name=${open} /></aside>`}`;

@@ -67,9 +67,9 @@ export function Shortfalls({ session: { id, shortfalls = [] } }) {
 /** @param {{session: ShownSession}} props */
 export function Standing({ session: { id: session, phase, problem, signIn, owned, saved, entries } }) {
   if (signIn && (signIn.underWay || problem?.needsSignIn)) return html`<${SigningIn} session=${session} signIn=${signIn} why=${problem?.text} opened=${phase !== 'failed'} />`;
-  if (phase === 'other_version') {
+  if (phase === 'out_of_reach') {
     return html`<${Callout}>
-      <p>This session is open in another version of Reins, which this one cannot attach to. It is followed here, and you can go on with it once that has ended.</p>
+      <p>This session is open in a Reins that is of another version, or does not answer. It is followed here, and you can go on with it once that has ended.</p>
       ${isOwner() && html`<div class="actions"><${Button} small icon="branch" onClick=${() => fork({ session })}>Go on in a fork<//></div>`}
     <//>`;
   }
