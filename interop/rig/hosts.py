@@ -49,10 +49,10 @@ def end_hosts(scratch: Path) -> None:
 def processes(scratch: Path) -> list[int]:
     """All that the Reins with this scratch folder has started, but for its watchdogs, which inherit nothing."""
     found = []
-    for environment in Path("/proc").glob("[0-9]*/environ"):
+    for pid in filter(str.isdigit, os.listdir("/proc")):
         with suppress(OSError):
-            if f"REINS_HOME={scratch}/home\0".encode() in environment.read_bytes():
-                found.append(int(environment.parent.name))
+            if f"REINS_HOME={scratch}/home\0".encode() in Path(f"/proc/{pid}/environ").read_bytes():
+                found.append(int(pid))
     return found
 
 

@@ -130,8 +130,9 @@ class LaterKeysTest {
         Workbench workbench = old.workbench();
 
         assertThat(workbench.history().find("login").id()).isEqualTo(FormatOne.V1);
-        assertThat(workbench.history().lastApproval(FormatOne.V1)).isEqualTo("reads");
-        assertThat(workbench.history().failure(FormatOne.V1, 2)).isEqualTo(new WorkFailure(4, "Timed out after 5 s."));
+        assertThat(workbench.history().workNotes(FormatOne.V1).approval()).isEqualTo("reads");
+        assertThat(workbench.history().workNotes(FormatOne.V1).failure(2))
+                .isEqualTo(new WorkFailure(4, "Timed out after 5 s."));
         var draft = new SavedDrafts(workbench.environment()).adopt(FormatOne.V1, old.project);
         assertThat(draft.text()).isEqualTo("half a thought");
         assertThat(draft.attachments()).map(PromptParts::addressOf).containsExactly("https://example.test/spec");

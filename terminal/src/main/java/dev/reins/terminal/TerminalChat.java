@@ -17,14 +17,12 @@ import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.window.ChatSessions;
 import dev.reins.sessions.window.HostLauncher;
 import dev.reins.store.history.PromptParts;
-import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.live.LiveEntry;
 import dev.reins.store.live.LiveRegistry;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.DraftSaver;
-import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.AgentCommands;
 import dev.reins.terminal.commands.BackgroundCommands;
 import dev.reins.terminal.commands.ChangeCommands;
@@ -43,14 +41,12 @@ import dev.reins.terminal.face.ChatKeys;
 import dev.reins.terminal.face.ChatView;
 import dev.reins.terminal.face.PlainChat;
 import dev.reins.terminal.face.PlainScreen;
+import dev.reins.terminal.face.ResumeHints;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.screen.NativeLibrary;
 import dev.reins.terminal.screen.Screen;
 import dev.reins.terminal.screen.TerminalScreen;
 import dev.reins.terminal.screen.WarmUp;
-import dev.reins.terminal.text.Line;
-import dev.reins.terminal.text.Style;
-import dev.reins.terminal.text.View;
 import dev.reins.terminal.transcript.Transcript;
 import java.io.IOException;
 import java.io.InputStream;
@@ -185,7 +181,7 @@ public final class TerminalChat {
             try {
                 chat.loop().run(draw);
                 beforeExit.run();
-                printResumeHints(chat);
+                ResumeHints.print(chat);
             } finally {
                 // The shell's modes come back at once, though the agents may take a moment to stop.
                 screen.close();
@@ -275,30 +271,5 @@ public final class TerminalChat {
                     .toList());
             chat.say(Chat.NoteTone.WARNING, waiting.isEmpty() ? "" : waiting + " /ps attaches.");
         });
-    }
-
-    private static void printResumeHints(Chat chat) {
-        chat.tab().transcript().finishAll();
-        List<Line> lines = new ArrayList<>(chat.takeFinished());
-        List<Line> resumable = new ArrayList<>();
-        for (Tab tab : chat.tabs().all()) {
-            String id = tab.isOpen() ? tab.session().status().savedId() : null;
-            if (id != null && tab.isUsed()) {
-                String which = chat.tabs().all().size() > 1 ? "  " + tab.agentName() + " · " + tab.title() : "";
-                Line command = chat.leavesRunning(tab)
-                        ? Line.of("It goes on. Come back with ", Style.MUTED)
-                                .plus("reins attach " + SavedSession.shortId(id))
-                        : Line.of("Resume with ", Style.MUTED).plus("reins --session " + SavedSession.shortId(id));
-                resumable.add(command.plus(which, Style.MUTED).cut(Math.max(40, chat.width())));
-            }
-        }
-        if (chat.tabs().find(tab -> tab.invitation() != null && chat.leavesRunning(tab)) != null) {
-            resumable.add(Line.of("The link that shared it has ended with this chat.", Style.MUTED));
-        }
-        if (!resumable.isEmpty()) {
-            lines.add(Line.EMPTY);
-            lines.addAll(resumable);
-        }
-        chat.screen().draw(lines, View.of(List.of()));
     }
 }

@@ -108,7 +108,7 @@ record SessionTarget(@Nullable LiveEntry live, @Nullable SavedSession saved) {
         SessionRequest request = SessionFlags.read(call.arguments()).withSession(new SessionRef.ById(id()));
         String earlier = saved == null || call.has(Flag.APPROVE) || lostItsWorktree(call, saved)
                 ? null
-                : call.history().lastApproval(id());
+                : call.history().workNotes(id()).approval();
         return earlier == null ? request : request.withApprove(earlier);
     }
 }

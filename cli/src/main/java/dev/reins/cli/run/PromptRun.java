@@ -90,7 +90,7 @@ final class PromptRun {
             outcome = outcome.stoppedBy(new WorkFailure(ExitCode.DECLINED, DeclinedTurn.MESSAGE));
         }
         if (outcome.stop() != null) {
-            controller.fail(requireNonNull(outcome.stop()));
+            controller.work().fail(requireNonNull(outcome.stop()));
         }
         return outcome;
     }
@@ -181,8 +181,9 @@ final class PromptRun {
         if (request.limits().maxCost() == null) {
             return () -> null;
         }
-        UsageTotal before = controller.usageNow();
-        Supplier<@Nullable WorkFailure> check = () -> request.limits().overCost(before, controller.usageNow());
+        UsageTotal before = controller.work().refreshUsage();
+        Supplier<@Nullable WorkFailure> check =
+                () -> request.limits().overCost(before, controller.work().refreshUsage());
         open.session()
                 .on(
                         Event.UsageChanged.class,

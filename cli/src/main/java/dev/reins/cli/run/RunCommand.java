@@ -14,6 +14,7 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.Subscription;
 import dev.reins.client.json.Json;
 import dev.reins.sessions.host.LocalSession;
+import dev.reins.sessions.host.WorkRecord;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.worktrees.SetupFailedException;
@@ -102,7 +103,7 @@ public final class RunCommand implements Subcommand {
         LocalSession session = resources.sessions.add(request.plan());
         AcpClient client = session.process().client();
         PromptRun run = new PromptRun(session, request);
-        session.onInterrupt(() -> run.stop(new WorkFailure(ExitCode.INTERRUPTED, "It was stopped.")));
+        session.work().onInterrupt(() -> run.stop(WorkRecord.STOPPED));
         AtomicBoolean signalled = new AtomicBoolean();
         Signals.onStop(signal -> onSignal(signal, !signalled.getAndSet(true), run, resources));
         console.onBrokenOutput(cause -> run.stop(new WorkFailure(ExitCode.FAILURE, cause)));

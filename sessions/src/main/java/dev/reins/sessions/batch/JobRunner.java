@@ -20,6 +20,7 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.batch.JobStatus.JobPhase;
+import dev.reins.sessions.host.WorkRecord;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.worktrees.SetupFailedException;
@@ -229,7 +230,12 @@ final class JobRunner {
                 new Planner(workbench).plan(job.request().withCwd(made.tree().cwd()));
         // An agent that starts in a subfolder may well change files above it.
         SessionLink ready = new SessionLink(
-                workbench, plan, made.tree().path(), recorder, this::follow, () -> interrupt("It was stopped."));
+                workbench,
+                plan,
+                made.tree().path(),
+                recorder,
+                this::follow,
+                () -> interrupt(WorkRecord.STOPPED.reason()));
         link = ready;
         return ready;
     }

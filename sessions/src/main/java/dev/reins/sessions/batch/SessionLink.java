@@ -43,7 +43,7 @@ final class SessionLink implements Driver.Link, SharedSnapshots {
         host = new SessionHost(workbench, Face.HEADLESS, builder -> builder.recorder(recorder));
         session = host.add(plan);
         session.leaveSnapshotsToCaller();
-        session.onInterrupt(onStop);
+        session.work().onInterrupt(onStop);
         server = new HeadlessServer(host);
     }
 

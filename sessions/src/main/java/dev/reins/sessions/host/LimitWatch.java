@@ -25,7 +25,7 @@ final class LimitWatch {
     LimitWatch(LocalSession owner, WorkLimits limits) {
         this.owner = owner;
         this.limits = limits;
-        this.before = owner.usageNow();
+        this.before = owner.work().refreshUsage();
     }
 
     void start(PendingPrompt prompt) {
@@ -59,12 +59,13 @@ final class LimitWatch {
             ended.countDown();
         } else if (passed != null) {
             ended.countDown();
-            owner.fail(
-                    waits == null
-                            ? passed
-                            : new WorkFailure(
-                                    passed.exitCode(),
-                                    passed.reason() + " The prompt had not gone out, and is withdrawn."));
+            owner.work()
+                    .fail(
+                            waits == null
+                                    ? passed
+                                    : new WorkFailure(
+                                            passed.exitCode(),
+                                            passed.reason() + " The prompt had not gone out, and is withdrawn."));
             owner.prompts().cancel(prompt);
         }
     }
@@ -83,10 +84,10 @@ final class LimitWatch {
     /** Most agents report a turn's cost only as it ends. */
     void turnEnded() {
         ended.countDown();
-        UsageTotal usage = owner.usageNow();
+        UsageTotal usage = owner.work().refreshUsage();
         WorkFailure passed = limits.overCost(before, usage);
         if (passed != null) {
-            owner.fail(passed);
+            owner.work().fail(passed);
         } else if (limits.maxCost() != null && usage.costs().isEmpty()) {
             owner.session().addNotice(WorkLimits.NO_COST);
         }

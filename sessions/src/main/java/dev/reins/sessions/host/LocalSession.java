@@ -19,12 +19,9 @@ import dev.reins.client.model.Event;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.client.model.Submission;
-import dev.reins.client.model.UsageTotal;
-import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.SessionStatus.Phase;
 import dev.reins.sessions.inventory.Inventory;
-import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.share.Share;
@@ -36,7 +33,6 @@ import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.live.ChangeCounts;
-import dev.reins.store.outcome.WorkFailure;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -44,7 +40,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +77,6 @@ public final class LocalSession implements SessionController {
     private volatile @Nullable ChosenOptions options;
 
     private volatile @Nullable Share share;
-    private volatile Runnable interruption = this::stopIfOpen;
     private volatile boolean takesSnapshots = true;
     private volatile Instant since = Instant.now();
     private volatile Instant usedAt;
@@ -239,35 +233,8 @@ public final class LocalSession implements SessionController {
         listeners.remove(listener);
     }
 
-    /** What it has spent in all, up to the agent's latest report. It waits for the journal. */
-    public UsageTotal usageNow() {
-        return work.refreshUsage();
-    }
-
-    /** Records why its work ends badly, for {@code reins wait}. */
-    public void fail(WorkFailure failure) {
-        work.fail(failure);
-    }
-
-    /** Sets how {@link #interrupt} stops the work of a headless session. */
-    public void onInterrupt(Runnable stop) {
-        interruption = stop;
-    }
-
-    /** Stops the work as a signal stops {@code run}. */
-    public void interrupt() {
-        if (isClosed()) {
-            return;
-        } else if (status().hasOwnWork() || face == Face.HEADLESS) {
-            fail(new WorkFailure(ExitCode.INTERRUPTED, "It was stopped."));
-        }
-        interruption.run();
-    }
-
-    private void stopIfOpen() {
-        if (open != null) {
-            stop();
-        }
+    public WorkRecord work() {
+        return work;
     }
 
     @Override
@@ -403,7 +370,7 @@ public final class LocalSession implements SessionController {
     void report(SessionProblem latest) {
         listeners.flush();
         if (latest.kind() != SessionProblem.Kind.AGENT_LOST && latest.kind() != SessionProblem.Kind.SIGN_IN_FAILED) {
-            fail(latest.toFailure());
+            work.fail(latest.toFailure());
         }
         if (latest.kind() != SessionProblem.Kind.TURN_FAILED) {
             problem = latest;
@@ -457,26 +424,7 @@ public final class LocalSession implements SessionController {
 
     @Override
     public CompletableFuture<Void> setOption(String option, String value, Sender sender) {
-        Session session = session();
-        ChosenOptions chosen = requireNonNull(options);
-        boolean byOwner = sender == Sender.OWNER && face.hasPerson();
-        Consumer<Boolean> finish = set -> {
-            if (!set && chosen.isPlanned(option)) {
-                starter.resumeAndWait();
-                if (chosen.isPlanned(option)) {
-                    throw new AcpException(
-                            option + " is not set to " + value + " yet. No prompt goes out until it is.");
-                }
-            }
-            if (hasProblem(SessionProblem.Kind.PROMPTS_HELD)) {
-                problem = null;
-                changed();
-            }
-            if (byOwner) {
-                new LastChoices(workbench.environment()).save(plan.agentName(process.agent()), session.options());
-            }
-        };
-        return chosen.choose(option, value, byOwner).thenAcceptAsync(finish, Threads.named("reins-option"));
+        return new OptionChange(this, session(), requireNonNull(options)).set(option, value, sender);
     }
 
     @Override

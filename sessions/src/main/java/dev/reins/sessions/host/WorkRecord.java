@@ -15,14 +15,17 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a {@link LocalSession} has spent, and how its latest work failed. A failure is saved with the session, for whoever asks
+ * What a {@link LocalSession} has spent, and how its latest work failed or was stopped. A failure is saved with the session, for whoever asks
  * after its owner has ended. Any thread may use it.
  */
-final class WorkRecord {
+public final class WorkRecord {
     private record FailedTurn(int turn, WorkFailure failure) {}
+
+    public static final WorkFailure STOPPED = new WorkFailure(ExitCode.INTERRUPTED, "It was stopped.");
 
     private final LocalSession owner;
     private final AtomicReference<@Nullable FailedTurn> failed = new AtomicReference<>();
+    private volatile @Nullable Runnable interruption;
     private volatile UsageTotal usage;
     private volatile @Nullable TurnResult lastTurn;
 
@@ -37,8 +40,8 @@ final class WorkRecord {
         return usage;
     }
 
-    /** Waits for the journal, which does the counting. A session without one has the agent's own count. */
-    synchronized UsageTotal refreshUsage() {
+    /** The total up to the agent's latest report. It waits for the journal, and without one is the agent's own count. */
+    public synchronized UsageTotal refreshUsage() {
         OpenSession open = owner.opened();
         UsageTotal saved = open == null ? usage : open.savedUsage();
         ContextUsage reported = saved == null ? owner.state().usage() : null;
@@ -54,15 +57,35 @@ final class WorkRecord {
         lastTurn = result;
     }
 
+    /** Sets how {@link #interrupt} stops the work of a headless session. */
+    public void onInterrupt(Runnable stop) {
+        interruption = stop;
+    }
+
+    /** Stops the work as a signal stops {@code run}. */
+    public void interrupt() {
+        Runnable own = interruption;
+        if (owner.isClosed()) {
+            return;
+        } else if (own != null || owner.status().hasOwnWork()) {
+            fail(STOPPED);
+        }
+        if (own != null) {
+            own.run();
+        } else if (owner.opened() != null) {
+            owner.stop();
+        }
+    }
+
     /** The first failure of a turn counts, since the others follow from it. */
-    void fail(WorkFailure failure) {
+    public void fail(WorkFailure failure) {
         FailedTurn first = new FailedTurn(turnNumber(), failure);
         FailedTurn earlier = failed.getAndUpdate(known -> known != null && known.turn == first.turn ? known : first);
         OpenSession open = owner.opened();
         String id = open == null || (earlier != null && earlier.turn == first.turn) ? null : open.savedNow();
         try {
             if (id != null) {
-                owner.workbench.history().setFailure(id, first.turn, failure);
+                owner.workbench.history().workNotes(id).setFailure(first.turn, failure);
             }
         } catch (AcpException e) {
             owner.workbench.warn(e.reason());

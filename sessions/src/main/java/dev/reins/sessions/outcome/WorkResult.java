@@ -26,7 +26,7 @@ public record WorkResult(
         SessionState state = past.state();
         List<SavedQueue.SavedPrompt> queue = history.queue(session).load();
         TurnResult turn = state.activity() == Activity.IDLE ? state.lastTurn() : null;
-        WorkFailure failure = history.failure(session.id(), past.turnNumber());
+        WorkFailure failure = history.workNotes(session.id()).failure(past.turnNumber());
         failure = failure != null || turn == null ? failure : ExitCode.failureOf(turn);
         if (failure == null && state.activity() != Activity.IDLE) {
             failure = failed("The turn was cut off, because the process that ran it ended.");

@@ -188,7 +188,7 @@ final class AttachedWindow implements WindowCommands {
     public void leave(Departure how) {
         try {
             if (how == Departure.STOP && session.status().hasOwnWork()) {
-                session.interrupt();
+                session.work().interrupt();
             }
             server.detach(
                     this,

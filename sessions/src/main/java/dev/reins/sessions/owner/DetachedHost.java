@@ -17,6 +17,7 @@ import dev.reins.store.live.Owner;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,8 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     /** Long enough for a follow-up to find the agent running, and short enough that idle agents do not pile up. */
     public static final Duration LINGER = Duration.ofSeconds(45);
 
+    private static final Duration REST = Duration.ofSeconds(3);
+
     private final SessionHost host;
     private final SessionServer server;
     private final Duration linger;
@@ -39,8 +42,10 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     /** The window has planned the same request, and has shown the warnings of that. */
     private final ThreadLocal<Boolean> planning = ThreadLocal.withInitial(() -> false);
 
-    /** The thread in {@link #run} owns it, like {@link #idleSince}. */
-    private boolean wasWorking = true;
+    // The thread in run owns these, like idleSince.
+    private long turnsSeen;
+    private long lastWork = System.nanoTime();
+    private boolean collected;
 
     private boolean used;
     private boolean ending;
@@ -128,8 +133,7 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     /** Returns when it is time to close. */
     public void run() {
         while (!isEnding()) {
-            Duration next = closeExpired();
-            returnMemory();
+            Duration next = Collections.min(List.of(closeExpired(), returnMemory()));
             synchronized (this) {
                 Threads.await(this, () -> changed || ending, used ? next : linger);
                 changed = false;
@@ -137,15 +141,25 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
         }
     }
 
-    /** Once work has come to rest, what it took goes back to the system. */
-    private void returnMemory() {
-        boolean working = host.sessions().stream()
-                .map(LocalSession::status)
+    /** Gives what work has taken back to the system, once that has been at rest for a while. It gives the time until then. */
+    private Duration returnMemory() {
+        long now = System.nanoTime();
+        List<SessionStatus> all =
+                host.sessions().stream().map(LocalSession::status).toList();
+        long turns = all.stream().mapToLong(SessionStatus::turnsEnded).sum();
+        boolean working = all.stream()
                 .anyMatch(status -> status.working() && status.questions().isEmpty());
-        if (wasWorking && !working) {
+        if (working || turns != turnsSeen) {
+            turnsSeen = turns;
+            lastWork = now;
+            collected = false;
+        }
+        Duration left = REST.minusNanos(now - lastWork);
+        if (!collected && !left.isPositive()) {
+            collected = true;
             System.gc();
         }
-        wasWorking = working;
+        return collected ? Threads.FOREVER : left;
     }
 
     /** Gives the time until it is to look again. */
@@ -178,7 +192,7 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     public void close() {
         try (server;
                 host) {
-            host.sessions().forEach(LocalSession::interrupt);
+            host.sessions().forEach(session -> session.work().interrupt());
         }
     }
 }

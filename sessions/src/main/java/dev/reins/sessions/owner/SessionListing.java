@@ -61,11 +61,11 @@ final class SessionListing {
         open.on(Event.TitleChanged.class, _ -> retitle());
         open.on(Event.ActivityChanged.class, _ -> retitle());
         open.on(Event.UsageChanged.class, _ -> {
-            var _ = session.usageNow();
+            var _ = session.work().refreshUsage();
             changed.run();
         });
         open.state().entries().forEach(this::heard);
-        var _ = session.usageNow();
+        var _ = session.work().refreshUsage();
         observed = true;
     }
 

@@ -189,7 +189,7 @@ public final class SessionServer implements AutoCloseable {
 
     /** A headless session is closed by its command, and a room's when its peers have left. */
     private void stop(LocalSession session) {
-        session.interrupt();
+        session.work().interrupt();
         Face face = session.status().face();
         if (face.hasPerson()) {
             SessionHost.await(session.close());

@@ -89,8 +89,8 @@ final class UnattendedSessions {
                 boolean chosen =
                         known.approval != null || session.plan().request().approve() != null;
                 known.approval = status.approval();
-                if (chosen || history.lastApproval(id) != null) {
-                    history.setLastApproval(id, chosen ? status.approval() : null);
+                if (chosen || history.workNotes(id).approval() != null) {
+                    history.workNotes(id).setApproval(chosen ? status.approval() : null);
                 }
             }
             boolean ended = status.turnsEnded() > known.turns;

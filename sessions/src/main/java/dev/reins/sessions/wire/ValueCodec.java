@@ -40,6 +40,8 @@ public final class ValueCodec {
     private static final int NEW = 2;
     private static final int LONGER = 3;
 
+    private static final int SHORT_TEXT = 16;
+
     private record RecordLayout(Constructor<?> constructor, List<Method> accessors, List<Type> types) {}
 
     private static final ClassValue<RecordLayout> LAYOUTS = new ClassValue<>() {
@@ -161,13 +163,11 @@ public final class ValueCodec {
             throws IOException, ReflectiveOperationException {
         Class<?> raw = rawClass(type);
         if (raw == List.class || raw == Set.class) {
-            List<@Nullable Object> items = new ArrayList<>();
+            List<Object> items = new ArrayList<>();
             for (int size = in.readInt(); items.size() < size; ) {
-                items.add(read(in, argument(type, 0), itemOf(earlier, items.size())));
+                items.add(requireNonNull(read(in, argument(type, 0), itemOf(earlier, items.size()))));
             }
-            return raw == Set.class
-                    ? Collections.unmodifiableSet(new LinkedHashSet<>(items))
-                    : Collections.unmodifiableList(items);
+            return raw == Set.class ? Collections.unmodifiableSet(new LinkedHashSet<>(items)) : List.copyOf(items);
         } else if (raw == Map.class) {
             Map<String, @Nullable Object> entries = new LinkedHashMap<>();
             for (int left = in.readInt(); left > 0; left--) {
@@ -200,7 +200,8 @@ public final class ValueCodec {
         }
         int space = raw == String.class ? -1 : text.indexOf(' ');
         return switch (raw.getSimpleName()) {
-            case "String" -> text;
+            // Ids, statuses and kinds come again and again, and a window keeps them for every entry.
+            case "String" -> text.length() <= SHORT_TEXT ? text.intern() : text;
             case "boolean", "Boolean" -> Boolean.valueOf(text);
             case "int", "Integer" -> Integer.valueOf(text);
             case "long", "Long" -> Long.valueOf(text);

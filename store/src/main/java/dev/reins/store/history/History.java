@@ -15,7 +15,6 @@ import dev.reins.store.journal.JournalReader;
 import dev.reins.store.live.LiveEntry;
 import dev.reins.store.live.LiveRegistry;
 import dev.reins.store.live.OwnerRequest;
-import dev.reins.store.outcome.WorkFailure;
 import dev.reins.store.settings.StorageLimits;
 import java.io.Closeable;
 import java.io.File;
@@ -232,31 +231,8 @@ public final class History {
         setKey(session.id(), "name", name);
     }
 
-    /** The approval mode that a session last had in a host, if the user chose that. */
-    public @Nullable String lastApproval(String id) {
-        return key(id, "approval").string();
-    }
-
-    public void setLastApproval(String id, @Nullable String mode) {
-        setKey(id, "approval", mode);
-    }
-
-    /** The failure that was recorded while this was the session's latest turn. */
-    public @Nullable WorkFailure failure(String id, int turn) {
-        Json failure = key(id, "failure");
-        return failure.get("turn").integer(-1) == turn ? WorkFailure.read(failure) : null;
-    }
-
-    /** Records what the journal does not tell, such as that the turn was cancelled for a time limit. */
-    public void setFailure(String id, int turn, WorkFailure failure) {
-        setKey(id, "failure", environment.masker().json(failure.toJson().with("turn", turn)));
-    }
-
-    private Json key(String id, String key) {
-        return attempt(
-                "read",
-                id,
-                () -> SessionMetadata.read(folder(id).metadata()).json().get(key));
+    public WorkNotes workNotes(String id) {
+        return new WorkNotes(folder(id), environment.masker());
     }
 
     /** Hands over each report of cost or tokens in a session's journal, as what it adds, with its time. */

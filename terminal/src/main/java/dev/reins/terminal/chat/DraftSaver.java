@@ -50,7 +50,8 @@ public final class DraftSaver {
             chat.job(() -> drafts.adopt(session, tab.workspace()), found -> {
                 if (!found.isEmpty() && tab.equals(chat.tab())) {
                     saved.put(tab, found);
-                    chat.draft().set(found.text() + chat.draft().text());
+                    String typed = chat.draft().text();
+                    chat.draft().set(typed.isEmpty() ? found.text() : found.text() + "\n" + typed);
                     chat.draft().attachments().addAll(found.attachments());
                     chat.note(
                             tab,
