@@ -54,10 +54,13 @@ public final class ToolCallEntries {
         ToolCall old = findOrBegin(update);
         Patch patch = new Patch(owner.reader, update, owner.shared.v2);
         List<ToolContent> content = requireNonNullElse(patch.list("content", Contents::readToolContent), old.content());
-        Status status = new Status(patch.text("status", old.status().value(), Status.PENDING.value()));
+        // A session keeps thousands of calls, with the same few words.
+        Status status = new Status(patch.text("status", old.status().value(), Status.PENDING.value())
+                .intern());
         String title = patch.text("title", old.title(), "");
         String name = patch.text("name", old.name());
-        ToolKind kind = new ToolKind(patch.text("kind", old.kind().value(), ToolKind.OTHER.value()));
+        ToolKind kind = new ToolKind(
+                patch.text("kind", old.kind().value(), ToolKind.OTHER.value()).intern());
         Json input = patch.any("rawInput", old.input());
         Quirks quirks = owner.shared.quirks;
         boolean titleIsCommand = quirks.commandIsTitle() && kind.equals(ToolKind.EXECUTE) && !title.isEmpty();

@@ -14,15 +14,19 @@ import java.util.List;
 public final class DroppedWorktreeNotice {
     private static final String NOTICE = "The worktree was dropped, so the session goes on in ";
 
-    private DroppedWorktreeNotice() {}
+    /** The notice is only given as a session opens. So once none is due, the entries need not be copied and read again. */
+    private boolean mayBeDue = true;
+
+    DroppedWorktreeNotice() {}
 
     public static String notice(Path workspace) {
         return NOTICE + workspace + ".";
     }
 
     /** The prompt with the note, if no prompt has gone out since the notice. */
-    static Prompt addIfDue(Prompt prompt, Session session) {
-        if (UserContent.isCommand(prompt) || !isDue(session.state().entries())) {
+    Prompt addIfDue(Prompt prompt, Session session) {
+        mayBeDue = mayBeDue && isDue(session.state().entries());
+        if (!mayBeDue || UserContent.isCommand(prompt)) {
             return prompt;
         }
         List<Content> content = new ArrayList<>(prompt.content());

@@ -21,6 +21,7 @@ final class OutgoingPrompts implements Hook {
     private final ChosenOptions options;
     private final int inherited;
     private final boolean takesNotes;
+    private final DroppedWorktreeNotice droppedWorktree = new DroppedWorktreeNotice();
     /** The saved session of which the agent still lacks a briefing. */
     private @Nullable String briefingOf;
 
@@ -37,7 +38,7 @@ final class OutgoingPrompts implements Hook {
     @Override
     public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
         Prompt prepared = prompts.prepare(prompt, true);
-        Prompt whole = takesNotes ? DroppedWorktreeNotice.addIfDue(prepared, session) : prepared;
+        Prompt whole = takesNotes ? droppedWorktree.addIfDue(prepared, session) : prepared;
         // A slash command has to stand alone.
         String origin = briefingOf == null || UserContent.isCommand(prompt) ? null : briefingOf;
         briefed = origin != null;
