@@ -276,8 +276,10 @@ browserTest('a session of reins start is answered, prompted and closed in the pa
   await answered(page, 'Heard.');
   assert.equal(JSON.parse(await home.run('wait', id, '--json'))[0].text, 'Heard.');
   await idle(page);
+  // Other tests have live sessions on this hub.
+  assert.ok((await home.run('ps', '--json')).includes(id));
   await command(page, 'Close and stop the agent');
-  await until(async () => (await home.run('ps', '--json')).trim() === '[]', () => 'The session is still live.');
+  await until(async () => !(await home.run('ps', '--json')).includes(id), () => 'The session is still live.');
 });
 
 browserTest('a turn whose Reins was killed stays marked, before and after a resume', async ({ open }) => {
