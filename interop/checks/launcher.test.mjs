@@ -56,10 +56,10 @@ test('names that are not ASCII work in the C locale, with no new build', async (
 });
 
 test('a broken source fails with the cause, and a changed one takes effect', async () => {
-  const file = join(checkout, 'cli/src/main/java/dev/reins/cli/UsageText.java');
+  const file = join(checkout, 'cli/src/main/java/dev/reins/cli/HelpText.java');
   const source = readFileSync(file, 'utf8');
   writeFileSync(file, `${source}}`);
-  await assert.rejects(reins(['--help']), /UsageText\.java[^]*The build failed/);
+  await assert.rejects(reins(['--help']), /HelpText\.java[^]*The build failed/);
 
   writeFileSync(file, source.replace('Commands:', 'Orders:'));
   assert.match((await reins(['--help'])).stdout, /Orders:/);

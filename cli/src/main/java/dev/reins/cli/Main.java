@@ -125,7 +125,7 @@ public final class Main {
         if (arguments.has(Flag.VERSION)) {
             console.data("reins " + ReinsVersion.get() + "\n");
         } else if (helpWord || arguments.has(Flag.HELP)) {
-            console.data(command == null ? UsageText.overview(COMMANDS) : UsageText.of(command));
+            console.data(command == null ? HelpText.overview(COMMANDS) : HelpText.of(command));
         } else {
             command = command != null ? command : COMMANDS.getFirst();
             arguments.allowOnly(command.spec().flags(), command.spec().name());

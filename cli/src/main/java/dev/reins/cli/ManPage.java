@@ -12,7 +12,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Prints reins(1) for the scripts that make a distribution, from the same tables as {@link UsageText}. */
+/** Prints reins(1) for the scripts that make a distribution, from the same tables as {@link HelpText}. */
 final class ManPage {
     private final StringBuilder page = new StringBuilder();
 

@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** The text of {@code --help}, made from the tables of commands and flags. */
-final class UsageText {
-    private UsageText() {}
+final class HelpText {
+    private HelpText() {}
 
     static String overview(List<Subcommand> commands) {
         StringBuilder text = new StringBuilder("""
