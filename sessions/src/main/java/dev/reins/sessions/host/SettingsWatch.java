@@ -7,7 +7,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,8 @@ public final class SettingsWatch {
      * @param blocking whether it never could be, so that there are no earlier settings to go on with
      */
     public record SettingsMistake(String text, boolean blocking) {}
+
+    private static final Duration SETTLING = Duration.ofMillis(100);
 
     private final Workbench workbench;
     private final List<LocalSession> live;
@@ -51,6 +55,15 @@ public final class SettingsWatch {
             reload();
         }
         lastSeen = now;
+    }
+
+    /** As {@link #poll}, but it waits for the second look if the file has changed. */
+    public synchronized void catchUp() {
+        poll();
+        if (!lastSeen.equals(loaded)) {
+            LockSupport.parkNanos(SETTLING.toNanos());
+            poll();
+        }
     }
 
     /** Takes up the file now. */

@@ -1,6 +1,9 @@
 package dev.reins.sessions.owner;
 
 import dev.reins.client.AcpClientBuilder;
+import dev.reins.client.Hook;
+import dev.reins.client.Session;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.system.Threads;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.host.Face;
@@ -8,6 +11,7 @@ import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
 import dev.reins.sessions.host.SessionHost;
 import dev.reins.sessions.host.SessionStatus;
+import dev.reins.sessions.host.SettingsWatch;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.wire.OpenRequest;
@@ -33,9 +37,11 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     public static final Duration LINGER = Duration.ofSeconds(45);
 
     private static final Duration REST = Duration.ofSeconds(3);
+    private static final Duration SETTINGS_POLL = Duration.ofMillis(400);
 
     private final SessionHost host;
     private final SessionServer server;
+    private final SettingsWatch settings;
     private final Duration linger;
     private final Map<LocalSession, Long> idleSince = new HashMap<>();
     private final long started = System.nanoTime();
@@ -51,6 +57,15 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     private boolean ending;
     private boolean changed;
 
+    /** An idle host does not look at the settings, so a prompt has it catch up. */
+    private final class CurrentRules implements Hook {
+        @Override
+        public Prompt beforePrompt(Session session, int turn, Prompt prompt) {
+            settings.catchUp();
+            return prompt;
+        }
+    }
+
     /** Starts to listen. {@code setUp} adds to each client, as in a {@link SessionHost}. */
     public DetachedHost(
             ProcessEnvironment environment,
@@ -59,7 +74,11 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
             Duration linger)
             throws IOException {
         this.linger = linger;
-        host = new SessionHost(new Workbench(environment.withWarnings(this::warn)), Face.BACKGROUND, setUp);
+        host = new SessionHost(
+                new Workbench(environment.withWarnings(this::warn)),
+                Face.BACKGROUND,
+                builder -> setUp.apply(builder.hook(new CurrentRules())));
+        settings = host.settings();
         host.shareThrough(sharing);
         server = new SessionServer(host, () -> false, this);
         server.begin();
@@ -87,6 +106,7 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     @Override
     public @Nullable LocalSession open(OpenRequest asked) {
         LocalSession session;
+        settings.catchUp();
         planning.set(true);
         try {
             SessionPlan plan = new Planner(host.workbench()).plan(asked.request());
@@ -133,12 +153,21 @@ public final class DetachedHost implements SessionServer.Hosting, AutoCloseable 
     /** Returns when it is time to close. */
     public void run() {
         while (!isEnding()) {
-            Duration next = Collections.min(List.of(closeExpired(), returnMemory()));
+            Duration next = Collections.min(List.of(closeExpired(), returnMemory(), followSettings()));
             synchronized (this) {
                 Threads.await(this, () -> changed || ending, used ? next : linger);
                 changed = false;
             }
         }
+    }
+
+    /** Gives the time until it is to look again. */
+    private Duration followSettings() {
+        if (host.sessions().stream().allMatch(session -> session.status().isIdle())) {
+            return Threads.FOREVER;
+        }
+        settings.poll();
+        return SETTINGS_POLL;
     }
 
     /** Gives what work has taken back to the system, once that has been at rest for a while. It gives the time until then. */

@@ -93,6 +93,35 @@ class DetachedHostTest {
         assertThat(Threads.join(running, LIMIT)).isTrue();
     }
 
+    private void denyCommands() throws IOException {
+        Path file = fixture.workbench.environment().settingsFile();
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, "{\"permissions\": {\"deny\": [{\"kind\": \"execute\"}, {\"kind\": \"edit\"}]}}");
+    }
+
+    @Test
+    void aDenyRuleThatIsSavedDuringATurnSettlesItsQuestion() throws IOException {
+        LocalSession session = asking();
+        outlastAnIdleSession();
+
+        denyCommands();
+
+        await().atMost(LIMIT).until(() -> session.status().turnsEnded() == 1);
+        assertThat(session.state().lastTurn().declined()).isNotEmpty();
+    }
+
+    @Test
+    void aDenyRuleThatIsSavedBetweenTurnsHoldsForTheNextPrompt() throws IOException {
+        LocalSession session = begin("/echo first");
+        await().atMost(LIMIT).until(() -> session.status().turnsEnded() == 1);
+
+        denyCommands();
+        session.prompts().send(Prompt.of("permission"), false, Sender.OWNER);
+
+        await().atMost(LIMIT).until(() -> session.status().turnsEnded() == 2);
+        assertThat(session.state().lastTurn().declined()).isNotEmpty();
+    }
+
     @Test
     void aQuestionThatNobodyCanReachAnyMoreDoesNotKeepTheHost() throws IOException {
         asking();
