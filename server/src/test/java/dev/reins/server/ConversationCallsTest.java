@@ -5,13 +5,18 @@ import static dev.reins.server.PageWindow.is;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.system.PrivateFiles;
 import dev.reins.testkit.demo.DemoAgent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -143,6 +148,24 @@ class ConversationCallsTest {
                 .contains("5");
         assertThat(answer.apply("4")).isEqualTo(Json.object());
         owner.awaitText("[\"code\",\"4\"]");
+    }
+
+    @Test
+    void aHubThatIsClosedJustAfterATurnWritesNothingMore() {
+        owner.turn(session, "/echo last");
+        fixture.close();
+        Map<Path, FileTime> atClose = timesOfFiles();
+        Awaitility.await()
+                .during(Duration.ofMillis(400))
+                .atMost(Duration.ofSeconds(5))
+                .untilAsserted(() -> assertThat(timesOfFiles()).isEqualTo(atClose));
+    }
+
+    private Map<Path, FileTime> timesOfFiles() {
+        Map<Path, FileTime> times = new HashMap<>();
+        PrivateFiles.forEachFile(
+                fixture.workspace.getParent(), (file, facts) -> times.put(file, facts.lastModifiedTime()));
+        return times;
     }
 
     @Test

@@ -50,11 +50,13 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
     private static final int TICKS_PER_LOOK = 3;
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(1);
     private static final int TICKS_PER_ERASURE = 100;
+    private static final Duration LAST_ROUND = Duration.ofSeconds(10);
 
     private final CallContext context;
     private final CallTable calls;
     private final HubLog log;
     private final Runnable stopListening;
+    private final Thread watcher;
     private final Map<Viewer, ViewSocket> viewers = new ConcurrentHashMap<>();
     private final Semaphore wanted = new Semaphore(0);
     private final Map<SessionController, Long> turnsSeen = new WeakHashMap<>();
@@ -76,7 +78,7 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
         this.log = log;
         this.stopListening = host.onChange(this::changed);
         var _ = host.settings();
-        Threads.daemon("reins-workspace", this::watch);
+        watcher = Threads.daemon("reins-workspace", this::watch);
     }
 
     public boolean hasWindows() {
@@ -206,10 +208,13 @@ public final class WorkspaceRoute extends AuthenticatedRoute implements AutoClos
                 viewers.values().stream().map(socket -> socket.dismiss(reason)).toList(), CLOSE_TIMEOUT);
     }
 
+    /** Nothing of the page's writes to the history after this. */
     @Override
     public void close() {
         closed = true;
         stopListening.run();
+        wanted.release();
+        Threads.join(watcher, LAST_ROUND);
         context.live().close();
         context.history().trash().eraseOwn();
         viewers.keySet().forEach(Viewer::leave);

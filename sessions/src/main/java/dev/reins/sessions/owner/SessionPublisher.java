@@ -93,7 +93,8 @@ final class SessionPublisher {
         }
     }
 
-    void close() {
+    /** Waits for a round that is under way, which may be writing to the history. */
+    synchronized void close() {
         closed.countDown();
         changed.release();
     }
