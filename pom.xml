@@ -24,6 +24,7 @@
     <module>client</module>
     <module>testkit</module>
     <module>agents</module>
+    <module>sandbox</module>
     <module>changes</module>
     <module>automation</module>
     <module>examples</module>

@@ -18,7 +18,7 @@ export JAVA_HOME
 
 trap 'exit 130' INT TERM HUP
 
-library='client testkit agents changes automation'
+library='client testkit agents sandbox changes automation'
 
 fail() {
   echo "error: $*" >&2

@@ -13,6 +13,7 @@
   <dependencies>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-client</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-agents</artifactId><version>${project.version}</version></dependency>
+    <dependency><groupId>dev.reins</groupId><artifactId>reins-sandbox</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-changes</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-automation</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>tools.jackson.core</groupId><artifactId>jackson-core</artifactId></dependency>

@@ -6,6 +6,7 @@ module dev.reins.client {
     requires tools.jackson.core;
 
     exports dev.reins.client;
+    exports dev.reins.client.confinement;
     exports dev.reins.client.failure;
     exports dev.reins.client.json;
     exports dev.reins.client.model;
@@ -13,13 +14,17 @@ module dev.reins.client {
     exports dev.reins.client.conventions to
             dev.reins.testkit,
             dev.reins.agents,
+            dev.reins.sandbox,
             dev.reins.automation,
             dev.reins.changes;
     exports dev.reins.client.system to
             dev.reins.testkit,
             dev.reins.agents,
+            dev.reins.sandbox,
             dev.reins.changes,
             dev.reins.automation;
+    exports dev.reins.client.pattern to
+            dev.reins.sandbox;
     exports dev.reins.client.process to
             dev.reins.agents;
 }

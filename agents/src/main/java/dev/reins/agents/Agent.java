@@ -3,6 +3,7 @@ package dev.reins.agents;
 import dev.reins.agents.machine.Machine;
 import dev.reins.agents.pty.PtyAgent;
 import dev.reins.client.AcpClient;
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.AgentCommand;
@@ -68,6 +69,11 @@ public final class Agent implements Transport {
     /** Its name in a catalogue. A built-in agent keeps its own when the registry supplies it under another. */
     public String id() {
         return listing.id();
+    }
+
+    /** The id of the built-in agent that it is, or that its command starts. */
+    public Optional<String> builtIn() {
+        return Optional.ofNullable(preset).map(Preset::id);
     }
 
     /** The other names by which a catalogue finds it. */
@@ -237,8 +243,26 @@ public final class Agent implements Transport {
     /** Starts the {@link #command}, or for a {@link #terminal} the adapter that starts it for each session. */
     @Override
     public Channel open(Receiver receiver) {
+        return open(command(), receiver);
+    }
+
+    private Channel open(AgentCommand command, Receiver receiver) {
         TerminalProfile profile = terminal().orElse(null);
-        return profile == null ? command().open(receiver) : PtyAgent.open(id(), command(), profile.profile(), receiver);
+        return profile == null ? command.open(receiver) : PtyAgent.open(id(), command, profile.profile(), receiver);
+    }
+
+    /** It is installed outside the sandbox, if need be. The variables of {@link #withEnv} go in with it, secret or not. */
+    @Override
+    public Transport confinedBy(Confinement sandbox) {
+        return new ForwardingTransport(this, receiver -> {
+            AgentCommand whole = command();
+            Map<String, String> kept = new HashMap<>(whole.env());
+            kept.entrySet()
+                    .removeIf(each ->
+                            !env.containsKey(each.getKey()) && sandbox.withholds(each.getKey(), each.getValue()));
+            AgentCommand command = AgentCommand.of(whole.argv()).withEnv(kept);
+            return open(whole.cwd().map(command::withCwd).orElse(command).confinedBy(sandbox), receiver);
+        });
     }
 
     /**

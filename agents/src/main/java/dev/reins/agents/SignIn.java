@@ -1,6 +1,7 @@
 package dev.reins.agents;
 
 import dev.reins.client.AcpClient;
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.failure.NotSupportedException;
@@ -81,6 +82,13 @@ public final class SignIn implements Transport {
     @Override
     public Channel open(Receiver receiver) {
         return agent.withEnv(entered).open(receiver);
+    }
+
+    /** A sign-in that runs on a terminal stays outside the sandbox, since it may have to open a browser. */
+    @Override
+    public Transport confinedBy(Confinement sandbox) {
+        return new ForwardingTransport(
+                this, receiver -> agent.withEnv(entered).confinedBy(sandbox).open(receiver));
     }
 
     /**

@@ -19,6 +19,7 @@ import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.diagnostics.CheckCommand;
 import dev.reins.cli.diagnostics.DoctorCommand;
 import dev.reins.cli.diagnostics.InspectCommand;
+import dev.reins.cli.diagnostics.SandboxCommand;
 import dev.reins.cli.diagnostics.TeeCommand;
 import dev.reins.cli.diagnostics.TraceCommand;
 import dev.reins.cli.live.AnswerCommand;
@@ -75,6 +76,7 @@ public final class Main {
             new LogoutCommand(),
             new ConfigCommand(),
             new SecretCommand(),
+            new SandboxCommand(),
             new DoctorCommand(),
             new ServeCommand(),
             new AppCommand(),

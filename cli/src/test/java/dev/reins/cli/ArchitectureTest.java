@@ -32,6 +32,7 @@ class ArchitectureTest {
             "client",
             "testkit",
             "agents",
+            "sandbox",
             "changes",
             "automation",
             "store",
@@ -71,10 +72,11 @@ class ArchitectureTest {
     void otherModulesUseOnlyWhatTheClientExports() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages("dev.reins.client..", "dev.reins.agents.pty")
+                .resideOutsideOfPackages("dev.reins.client..", "dev.reins.agents.pty", "dev.reins.sandbox.files")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("dev\\.reins\\.client\\.(?!model|json|failure|transport|system|conventions)[a-z].*")
+                .haveNameMatching(
+                        "dev\\.reins\\.client\\.(?!confinement|model|json|failure|transport|system|conventions)[a-z].*")
                 .check(CLASSES);
     }
 
@@ -115,6 +117,8 @@ class ArchitectureTest {
         List<String> launchers = List.of(
                 "dev.reins.client.process.ProcessLauncher", // agents and their terminal commands
                 "dev.reins.client.process.Watchdog", // outlives Reins
+                "dev.reins.sandbox.backend.Bubblewrap", // the first process of a sandbox
+                "dev.reins.cli.diagnostics.SandboxCommand", // a command on the terminal
                 "dev.reins.sessions.desktop.SystemBrowser", // outlives Reins
                 "dev.reins.sessions.window.HostLauncher", // outlives Reins
                 "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control

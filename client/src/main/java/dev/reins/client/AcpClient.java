@@ -1,6 +1,7 @@
 package dev.reins.client;
 
 import dev.reins.client.ClientHooks.HookCall;
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -76,6 +77,15 @@ public final class AcpClient implements AutoCloseable {
     /** As {@link #restart}. */
     public CompletableFuture<AgentInfo> restartAsync() {
         return core.onWorker(lifecycle::restart);
+    }
+
+    /**
+     * As {@link #restart}, inside this sandbox from now on, as after {@link AcpClientBuilder#sandbox}. It is for an agent that turns out
+     * to need one, or a stricter one, when it says who it is.
+     */
+    public AgentInfo restartIn(Confinement sandbox) {
+        core.confine(sandbox);
+        return restart();
     }
 
     /** Where the client is in its life. */

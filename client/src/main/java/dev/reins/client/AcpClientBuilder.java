@@ -3,6 +3,7 @@ package dev.reins.client;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.dialect.ServedMethods;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Event;
@@ -35,6 +36,9 @@ public final class AcpClientBuilder {
 
     @Nullable
     Function<Question, Answer> answerer;
+
+    @Nullable
+    Confinement sandbox;
 
     boolean attended;
     int protocol = 1;
@@ -70,6 +74,15 @@ public final class AcpClientBuilder {
     /** What is granted without asking. The default is {@link Policy#ask()}. */
     public AcpClientBuilder permissions(Policy permissions) {
         policy = requireNonNull(permissions);
+        return this;
+    }
+
+    /**
+     * Runs the agent and its terminals in a sandbox, such as a {@code dev.reins.sandbox.Sandbox}, and serves only the files that
+     * this lets it use. A connection to a new host is a question. The sandbox stays the caller's to close, after the client.
+     */
+    public AcpClientBuilder sandbox(Confinement confinement) {
+        sandbox = requireNonNull(confinement);
         return this;
     }
 

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.dialect.AcpDialect;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.dialect.ServedMethods;
@@ -40,7 +41,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClientCore {
     final Object lock = new Object();
-    final Transport transport;
+    private final Transport unconfined;
+    volatile Transport transport;
+    volatile @Nullable Confinement sandbox;
     final ServedMethods served;
     final Map<String, String> terminalEnv;
     final Clock clock;
@@ -74,7 +77,9 @@ final class ClientCore {
     private int busySessions;
 
     ClientCore(AcpClientBuilder builder, AcpClient client) {
-        transport = requireNonNull(builder.transport);
+        sandbox = builder.sandbox;
+        unconfined = requireNonNull(builder.transport);
+        transport = unconfined;
         served = builder.served();
         terminalEnv = builder.terminalEnv;
         clock = builder.clock;
@@ -86,6 +91,16 @@ final class ClientCore {
         questions = new OpenQuestions(this, builder.attended, builder.answerer);
         permissions = new PermissionDecider(this, builder.policy, builder.permissionInterceptors);
         sharing = SessionSharing.of(this);
+        if (builder.sandbox != null) {
+            confine(builder.sandbox);
+        }
+    }
+
+    /** Holds for the next connection. */
+    void confine(Confinement next) {
+        transport = unconfined.confinedBy(next);
+        sandbox = next;
+        next.decideHostsWith(new HostQuestions(this));
     }
 
     <T extends @Nullable Object> T locked(Supplier<T> action) {

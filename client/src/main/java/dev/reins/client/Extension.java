@@ -1,5 +1,6 @@
 package dev.reins.client;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
 import java.util.List;
@@ -21,6 +22,11 @@ public interface Extension {
      */
     default @Nullable Service start(AgentInfo agent) {
         return null;
+    }
+
+    /** As {@link #start(AgentInfo)}, for an agent in a sandbox. The client lets it reach the service's MCP servers on HTTP. */
+    default @Nullable Service start(AgentInfo agent, Confinement sandbox) {
+        return start(agent);
     }
 
     /** Runs until the client is closed or connects anew. */

@@ -2,6 +2,7 @@ package dev.reins.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.conventions.JsonRpc;
 import dev.reins.client.conventions.RpcException;
 import dev.reins.client.dialect.Quirks;
@@ -130,13 +131,17 @@ final class ExtensionHost {
         notifications = null;
     }
 
-    void start(AgentInfo agent) {
+    void start(AgentInfo agent, @Nullable Confinement sandbox) {
         stop();
         for (Extension extension : extensions) {
-            Extension.Service service = extension.start(forSecrets(agent));
+            Extension.Service service =
+                    sandbox == null ? extension.start(forSecrets(agent)) : extension.start(forSecrets(agent), sandbox);
             if (service != null) {
                 services.add(service);
             }
+        }
+        if (sandbox != null) {
+            SandboxLimits.admit(sandbox, mcpServers());
         }
     }
 

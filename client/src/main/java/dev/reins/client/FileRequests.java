@@ -25,7 +25,7 @@ record FileRequests(ClientCore core, LiveSession session) {
         Long limit = request.params().get("limit").integer();
         String content;
         try {
-            content = TextFiles.read(file, line, limit);
+            content = TextFiles.read(file, line, limit, core.sandbox);
         } catch (RpcException refusal) {
             if (refusal.code() != JsonRpc.RESOURCE_NOT_FOUND
                     || !core.locked(() -> core.dialect().quirks().missingFileIsEmpty())) {
@@ -41,7 +41,7 @@ record FileRequests(ClientCore core, LiveSession session) {
         authorize(request, ToolKind.EDIT, file -> {
             Runnable written = session.observers.beforeServing(file);
             try {
-                TextFiles.write(file, content);
+                TextFiles.write(file, content, core.sandbox);
             } finally {
                 written.run();
             }
@@ -53,6 +53,10 @@ record FileRequests(ClientCore core, LiveSession session) {
         String path = request.text("path");
         WorkspaceRoots workspace = session.workspace();
         Path file = workspace.require(path);
+        String obstacle = SandboxLimits.obstacle(core.sandbox, kind, file);
+        if (obstacle != null) {
+            throw RpcException.invalidParams(obstacle);
+        }
         if (core.permissions.isFree(session, kind)) {
             work.accept(file);
             return;

@@ -16,6 +16,7 @@ import dev.reins.client.system.Futures;
 import dev.reins.client.transport.RemoteAgent;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -55,7 +56,7 @@ final class Lifecycle {
         try {
             AgentInfo agent = negotiate(attempt);
             if (!(core.transport instanceof RemoteAgent)) {
-                core.extensions.start(agent);
+                core.extensions.start(agent, core.sandbox);
             }
             adopt(attempt, agent);
             return initialized(agent);
@@ -82,6 +83,7 @@ final class Lifecycle {
     }
 
     private void adopt(int attempt, AgentInfo agent) {
+        Map<String, String> serverEnv = core.sandbox == null ? Map.of() : core.sandbox.variables();
         synchronized (core.lock) {
             RpcConnection connection = core.connection();
             if (connection.isEnded()) {
@@ -89,7 +91,7 @@ final class Lifecycle {
             }
             refuseIfLate(attempt);
             protocol = agent.protocol();
-            core.connected(new AcpDialect(agent, core.extensions.mcpServers(), core.transport));
+            core.connected(new AcpDialect(agent, core.extensions.mcpServers(), core.transport, serverEnv));
         }
     }
 

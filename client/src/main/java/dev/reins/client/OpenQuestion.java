@@ -1,5 +1,7 @@
 package dev.reins.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.host.Grants;
 import dev.reins.client.model.Decision;
@@ -10,10 +12,12 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A question of the agent's that has no answer yet, and how far deciding it has come. The client's lock guards it. */
+/** A question that has no answer yet, and how far deciding it has come. The client's lock guards it. */
 final class OpenQuestion {
     final @Nullable LiveSession session;
-    final InboundRequest request;
+    /** Null for a question about a host, which comes from the sandbox. */
+    final @Nullable InboundRequest request;
+
     private final Question original;
     final BiConsumer<OpenQuestion, QuestionCodec.QuestionReply> then;
 
@@ -59,7 +63,7 @@ final class OpenQuestion {
     OpenQuestion(
             Question question,
             @Nullable LiveSession session,
-            InboundRequest request,
+            @Nullable InboundRequest request,
             BiConsumer<OpenQuestion, QuestionCodec.QuestionReply> then) {
         this.question = question;
         this.original = question;
@@ -68,9 +72,16 @@ final class OpenQuestion {
         this.then = then;
     }
 
+    /** The request of a question that is known to be the agent's own. */
+    InboundRequest request() {
+        return requireNonNull(request);
+    }
+
     @Nullable
     String asker() {
-        return request.params().get("sessionId").string();
+        return request == null
+                ? question.sessionId()
+                : request.params().get("sessionId").string();
     }
 
     List<Path> files() {

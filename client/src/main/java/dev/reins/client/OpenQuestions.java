@@ -56,11 +56,13 @@ final class OpenQuestions {
     OpenQuestion register(
             Question question,
             @Nullable LiveSession session,
-            InboundRequest request,
+            @Nullable InboundRequest request,
             BiConsumer<OpenQuestion, QuestionReply> then) {
         OpenQuestion asked = new OpenQuestion(question, session, request, then);
         open.put(question.id(), asked);
-        request.onWithdrawal(() -> resolve(asked, Answer.cancel(), Decider.AGENT, null));
+        if (request != null) {
+            request.onWithdrawal(() -> resolve(asked, Answer.cancel(), Decider.AGENT, null));
+        }
         return asked;
     }
 
@@ -169,13 +171,19 @@ final class OpenQuestions {
     void record(OpenQuestion asked, QuestionReply reply, Decider by, @Nullable String reason) {
         Question question = asked.question;
         Decision.Action action = asked.action(reply);
-        String subject = action != null ? "permission" : question instanceof Question.Form ? "form" : "url";
+        InboundRequest request = asked.request;
+        String subject = request == null
+                ? HostQuestions.SUBJECT
+                : action != null ? "permission" : question instanceof Question.Form ? "form" : "url";
         Decision decision = new Decision(question.id(), subject, question.title(), reply.granted(), by, reason, action);
         core.emit(asked.session, new Event.QuestionResolved(question.sessionId(), decision));
-        InboundRequest request = asked.request;
-        Traffic traffic = request.connection()
-                .local(LocalEvents.decision(decision, asked.window, request.id(), request.params()));
-        if (asked.session != null) {
+        Traffic traffic = request == null
+                ? core.connection().local(LocalEvents.decision(decision, asked.window, Json.ABSENT, Json.ABSENT))
+                : request.connection()
+                        .local(LocalEvents.decision(decision, asked.window, request.id(), request.params()));
+        if (asked.session == null && request == null) {
+            core.sessions.broadcast(traffic);
+        } else if (asked.session != null) {
             asked.session.accept(traffic);
             Json explanation = LocalEvents.explanation(decision);
             if (explanation != null) {

@@ -39,28 +39,29 @@ final class PermissionDecider {
     private final OpenQuestions questions;
     private final Policy initial;
     private final @Nullable PermissionChain interceptors;
-    private final Map<Session, Policy> changed = new WeakHashMap<>();
+    private final Map<@Nullable Session, Policy> changed = new WeakHashMap<>();
 
     PermissionDecider(ClientCore core, Policy initial, Map<String, PermissionInterceptor> interceptors) {
         this.core = core;
         this.questions = core.questions;
         this.interceptors = interceptors.isEmpty() ? null : new PermissionChain(new LinkedHashMap<>(interceptors));
-        this.initial = initial;
+        this.initial = SandboxLimits.require(core.sandbox, initial);
     }
 
-    Policy of(Session session) {
+    /** With null, that of a session that has yet to open. */
+    Policy of(@Nullable Session session) {
         return core.locked(() -> changed.getOrDefault(session, initial));
     }
 
     /** Changes a session's policy, which then also gets to settle the questions that are open. */
     void change(Session session, Policy policy) {
         synchronized (core.lock) {
-            changed.put(session, policy);
+            changed.put(session, SandboxLimits.require(core.sandbox, policy));
             for (OpenQuestion asked : questions.all()) {
                 LiveSession live = asked.session;
                 PermissionFacts facts = asked.facts;
                 if (live != null && live.handle == session && facts != null) {
-                    live.serve(asked.request, () -> judge(asked, live, facts));
+                    live.serve(asked.request(), () -> judge(asked, live, facts));
                 }
             }
         }
@@ -187,7 +188,7 @@ final class PermissionDecider {
 
     private void judge(OpenQuestion asked, LiveSession session, PermissionFacts facts) {
         Policy policy = of(session.handle);
-        PolicyRuling ruling = policy.judge(facts);
+        PolicyRuling ruling = ruling(policy, facts);
         boolean settled = ruling.verdict() == PolicyOutcome.REFUSE || ruling.verdict() == PolicyOutcome.GRANT;
         List<Rule> suggestions = questions.attended && !settled ? RuleSuggestions.of(policy, facts) : List.of();
         synchronized (core.lock) {
@@ -199,7 +200,7 @@ final class PermissionDecider {
             PermissionChain.Interception answered = asked.interception;
             QuestionReply grant = answered == null ? null : answered.grant(asked, facts.request, policy);
             if (policy != of(session.handle)) {
-                session.serve(asked.request, () -> judge(asked, session, facts));
+                session.serve(asked.request(), () -> judge(asked, session, facts));
             } else if (ruling.verdict() == PolicyOutcome.REFUSE) {
                 questions.resolve(asked, Answer.decline(), ruling.by(), ruling.reason());
             } else if (interceptors != null && !asked.intercepted) {
@@ -218,6 +219,14 @@ final class PermissionDecider {
                 core.workers.execute(() -> review(asked, policy.reviewer(), facts));
             }
         }
+    }
+
+    /** Under {@code auto} a yes that the sandbox would make void is a no, which tells the user why. */
+    private PolicyRuling ruling(Policy policy, PermissionFacts facts) {
+        PolicyRuling ruling = policy.judge(facts);
+        boolean automatic = policy.mode() == Policy.Mode.AUTO && ruling.verdict() == PolicyOutcome.GRANT;
+        String obstacle = automatic ? SandboxLimits.obstacle(core.sandbox, facts) : null;
+        return obstacle == null ? ruling : new PolicyRuling(PolicyOutcome.REFUSE, Decider.SANDBOX, obstacle);
     }
 
     /** A no resolves the question. With anything else it is judged again, since the policy may have changed. */
@@ -239,7 +248,7 @@ final class PermissionDecider {
                 if (answered != null && !answered.reply().granted()) {
                     questions.resolve(asked, answered.reply(), Decider.INTERCEPTOR, answered.reason());
                 } else {
-                    session.serve(asked.request, () -> rejudge(asked, session, facts));
+                    session.serve(asked.request(), () -> rejudge(asked, session, facts));
                 }
             }
         });

@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What an agent is granted without a person being asked: deny rules, ask rules, allow rules and then the mode decide. It also
- * decides the writes and commands that the agent has Reins carry out. It is no sandbox: most agents reach the disk by
- * themselves, and some never ask.
+ * decides the writes and commands that the agent has Reins carry out. It binds an agent only when that asks: most reach the disk
+ * by themselves, and some never ask. {@link AcpClientBuilder#sandbox} binds them all.
  */
 public final class Policy {
     enum PolicyOutcome {
@@ -49,7 +49,9 @@ public final class Policy {
         /** As in {@link Policy#all}. */
         ALL,
         /** As in {@link Policy#none}. */
-        NONE
+        NONE,
+        /** As in {@link Policy#auto}. */
+        AUTO
     }
 
     private final Mode mode;
@@ -80,6 +82,14 @@ public final class Policy {
     /** Grants everything that no deny or ask rule may apply to, once each. */
     public static Policy all() {
         return new Policy(Mode.ALL, null, List.of());
+    }
+
+    /**
+     * Grants what {@link #all} does, for a client that has a {@link AcpClientBuilder#sandbox sandbox}. A tool is refused if it names a
+     * file that the sandbox would not let it use. A new host is still a question.
+     */
+    public static Policy auto() {
+        return new Policy(Mode.AUTO, null, List.of());
     }
 
     /** Refuses everything, whatever the allow rules say, and asks nobody. */
@@ -124,7 +134,7 @@ public final class Policy {
         // A command line can do anything, whatever kind the agent files it under.
         boolean reads = facts.kind().equals(ToolKind.READ) || facts.kind().equals(ToolKind.SEARCH);
         boolean looks = reads && !facts.runs() && facts.staysInside();
-        if (mode == Mode.ALL || (looks && mode != Mode.ASK)) {
+        if (mode == Mode.ALL || mode == Mode.AUTO || (looks && mode != Mode.ASK)) {
             return PolicyRuling.ofMode(PolicyOutcome.GRANT);
         }
         String problem = mode == Mode.REVIEW || !rules.isEmpty() ? facts.problem() : null;

@@ -70,7 +70,7 @@ final class RoomQuestions {
         if (!room.state.othersMayAnswer()) {
             return false;
         }
-        parked.put(question.request, () -> core.questions.ask(question, reason));
+        parked.put(question.request(), () -> core.questions.ask(question, reason));
         if (!question.leftToOthers && question.session != null) {
             question.leftToOthers = true;
             question.session.note(LocalEvents.remark(

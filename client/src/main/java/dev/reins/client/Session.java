@@ -242,10 +242,12 @@ public final class Session implements AutoCloseable {
         return core.locked(() -> core.questions.waiting(live));
     }
 
-    /** The agent's request behind a question, as it came; absent once the question is resolved. */
+    /** The agent's request behind a question, as it came; absent once the question is resolved, and for one about a host. */
     public Json requestOf(Question question) {
         OpenQuestion asked = core.locked(() -> core.questions.find(question));
-        return asked == null ? Json.ABSENT : asked.request.traffic().json();
+        return asked == null || asked.request == null
+                ? Json.ABSENT
+                : asked.request.traffic().json();
     }
 
     /** As {@link AcpClient#answer(Question, Answer)}. */

@@ -111,6 +111,8 @@ final class Sessions {
         try {
             if (core.served.needsWorkspace() && !Files.isDirectory(setup.cwd())) {
                 throw new AcpException("The workspace " + setup.cwd() + " is not a folder.");
+            } else if (core.sandbox != null) {
+                SandboxLimits.admit(core.sandbox, setup);
             }
             synchronized (core.lock) {
                 LiveSession known = id == null ? null : find(id);

@@ -79,7 +79,7 @@ final class TerminalRequests {
         TerminalReporter view = new TerminalReporter(asker, id);
         HostTerminal terminal;
         try {
-            terminal = HostTerminal.start(spec, view);
+            terminal = HostTerminal.start(spec, core.sandbox, view);
         } catch (RpcException refusal) {
             view.output(refusal.getMessage() + "\n");
             view.exited(new HostTerminal.OutputSnapshot("", false, null));

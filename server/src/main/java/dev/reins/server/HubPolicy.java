@@ -7,6 +7,7 @@ import dev.reins.client.transport.Transport;
 import dev.reins.server.peer.HubLog;
 import dev.reins.server.peer.ParamsGuard;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
@@ -108,6 +109,10 @@ final class HubPolicy {
         if (restricted && !warned.getAndSet(true)) {
             log.warning("A client without a room answers its agent itself, so the hub's approval mode and rules do not"
                     + " bind it. --rooms-only turns such clients away.");
+        }
+        if (plan.sandboxMode() != SandboxMode.OFF) {
+            throw new UsageException(
+                    "The hub confines its agents, and a client without a room would run their commands itself. Name a room in the URL, as in /acp?room=work.");
         }
         return plan.transport().open(receiver);
     }

@@ -112,6 +112,12 @@ public final class TerminalChat {
         Planner planner = new Planner(workbench);
         this.watches = watches;
         this.live = planner.liveSession(request);
+        if (live != null
+                && !live.sandboxed()
+                && (Boolean.TRUE.equals(request.sandbox()) || "auto".equals(request.approve()))) {
+            throw new UsageException("The session " + live.label()
+                    + " is live, and runs in no sandbox. Stop it first, with `reins stop " + live.label() + "`.");
+        }
         this.plan = watches || live != null || planner.lacksAgent(request) ? null : planner.plan(request);
     }
 

@@ -1,5 +1,6 @@
 package dev.reins.testkit;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
 import dev.reins.client.system.Threads;
@@ -58,6 +59,12 @@ public final class ScriptedAgent implements Transport {
         Channel channel = StreamChannel.open(toClient.source, toAgent.sink, withStderr);
         Threads.daemon("scripted-agent", run::play);
         return channel;
+    }
+
+    /** It runs in this process, so a sandbox holds only the terminals and files that it asks for. */
+    @Override
+    public Transport confinedBy(Confinement sandbox) {
+        return this;
     }
 
     /**

@@ -68,7 +68,8 @@ final class Pty {
     static Pty start(AgentCommand command, Path directory) {
         Map<String, String> env = new HashMap<>(PLAIN);
         env.putAll(command.env());
-        Pty pty = new Pty(ProcessLauncher.session(command.argv(), env, directory, Pty::spawn));
+        Pty pty = new Pty(ProcessLauncher.session(
+                command.argv(), env, directory, command.sandbox().orElse(null), Pty::spawn));
         Threads.daemon("reins-pty-read", pty::read);
         Threads.daemon("reins-pty-write", pty::write);
         return pty;

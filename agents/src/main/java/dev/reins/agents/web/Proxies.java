@@ -9,11 +9,11 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the proxy variables. As with curl, the lower-case spelling wins. */
-final class Proxies {
+public final class Proxies {
     private Proxies() {}
 
     /** The proxy for an address; null to go there directly. */
-    static @Nullable URI choose(URI target, Machine machine) throws IOException {
+    public static @Nullable URI choose(URI target, Machine machine) throws IOException {
         String name = target.getScheme().toLowerCase(Locale.ROOT) + "_proxy";
         String value = variable(name, machine);
         if (value.isEmpty() || isExempt(target, variable("no_proxy", machine))) {

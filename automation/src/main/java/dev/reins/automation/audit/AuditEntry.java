@@ -30,6 +30,8 @@ public record AuditEntry(
         PERMISSION,
         /** A form, or an address to open. */
         QUESTION,
+        /** A connection from the sandbox. */
+        HOST,
         WARNING,
         ERROR,
         END,
@@ -52,6 +54,7 @@ public record AuditEntry(
                     case "interceptor" -> " by an interceptor";
                     case "reviewer" -> " by the reviewer";
                     case "earlier_grant" -> " under the permission before it";
+                    case "sandbox" -> " by the sandbox";
                     case "person" -> " by a person";
                     case "nobody" -> " with nobody to ask";
                     case "cancel" -> " by a cancel";

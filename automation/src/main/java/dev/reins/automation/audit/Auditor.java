@@ -132,6 +132,7 @@ public final class Auditor {
 
     private void addDecision(JournalPosition position, Json decision) {
         boolean permission = "permission".equals(decision.get("subject").string());
+        boolean host = "host".equals(decision.get("subject").string());
         String command = decision.get("command").string("");
         String title = decision.get("title").string("");
         boolean edit = ToolKind.EDIT.value().equals(decision.get("kind").string());
@@ -147,8 +148,9 @@ public final class Auditor {
             given.add(decision);
         }
         String granted = decision.get("option_kind").string("").equals("allow_always") ? "granted always" : "granted";
-        String yes = permission ? granted : "answered";
-        AuditEntryType type = permission ? AuditEntryType.PERMISSION : AuditEntryType.QUESTION;
+        String yes = permission ? granted : host ? "allowed" : "answered";
+        AuditEntryType type =
+                permission ? AuditEntryType.PERMISSION : host ? AuditEntryType.HOST : AuditEntryType.QUESTION;
         String outcome = decision.get("granted").isTrue() ? yes : "refused";
         String by = decision.get("by").string();
         AuditEntry act =

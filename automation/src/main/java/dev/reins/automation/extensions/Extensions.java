@@ -2,6 +2,7 @@ package dev.reins.automation.extensions;
 
 import dev.reins.client.ClientMethod;
 import dev.reins.client.Extension;
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.model.AgentInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,11 @@ public final class Extensions implements Extension {
 
     @Override
     public @Nullable Service start(AgentInfo agent) {
-        return tools.isEmpty() ? null : McpBridge.start(tools, agent);
+        return tools.isEmpty() ? null : McpBridge.start(tools, agent, null);
+    }
+
+    @Override
+    public @Nullable Service start(AgentInfo agent, Confinement sandbox) {
+        return tools.isEmpty() ? null : McpBridge.start(tools, agent, sandbox);
     }
 }

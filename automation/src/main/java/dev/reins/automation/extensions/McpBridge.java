@@ -1,6 +1,7 @@
 package dev.reins.automation.extensions;
 
 import dev.reins.client.Extension;
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
@@ -22,11 +23,11 @@ final class McpBridge implements Extension.Service {
         this.relay = relay;
     }
 
-    static McpBridge start(List<ExtensionTool> tools, AgentInfo agent) {
+    static McpBridge start(List<ExtensionTool> tools, AgentInfo agent, @Nullable Confinement sandbox) {
         McpEndpoint endpoint = null;
         try {
             endpoint = new McpEndpoint(tools);
-            return new McpBridge(endpoint, needsRelay(agent) ? RelayFolder.create(endpoint) : null);
+            return new McpBridge(endpoint, needsRelay(agent) ? RelayFolder.create(endpoint, sandbox) : null);
         } catch (IOException e) {
             if (endpoint != null) {
                 endpoint.close();

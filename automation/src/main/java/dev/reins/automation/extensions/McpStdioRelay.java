@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.net.HttpURLConnection;
+import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
@@ -21,7 +22,7 @@ import java.util.UUID;
 final class McpStdioRelay {
     private McpStdioRelay() {}
 
-    /** The argument is a file of two lines: the URL, and the value of the header {@code Authorization}. */
+    /** The argument is a file of lines: the URL, the value of the header {@code Authorization}, and in a sandbox its proxy. */
     public static void main(String[] args) throws IOException {
         List<String> address = Files.readAllLines(Path.of(args[0]));
         String session = UUID.randomUUID().toString();
@@ -33,7 +34,7 @@ final class McpStdioRelay {
 
     private static void pass(List<String> address, String session, String line) {
         try {
-            var request = (HttpURLConnection) URI.create(address.get(0)).toURL().openConnection(Proxy.NO_PROXY);
+            var request = (HttpURLConnection) URI.create(address.get(0)).toURL().openConnection(proxy(address));
             byte[] body = line.getBytes(UTF_8);
             request.setRequestProperty("Authorization", address.get(1));
             request.setRequestProperty("Mcp-Session-Id", session);
@@ -51,6 +52,14 @@ final class McpStdioRelay {
             System.err.println("The application did not take a call to its extensions: " + e);
             System.exit(1);
         }
+    }
+
+    private static Proxy proxy(List<String> address) {
+        if (address.size() < 3) {
+            return Proxy.NO_PROXY;
+        }
+        URI proxy = URI.create(address.get(2));
+        return new Proxy(Proxy.Type.HTTP, new InetSocketAddress(proxy.getHost(), proxy.getPort()));
     }
 
     private static synchronized void print(byte[] reply) {

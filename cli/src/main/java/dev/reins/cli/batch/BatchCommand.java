@@ -13,6 +13,7 @@ import dev.reins.sessions.batch.BatchRun;
 import dev.reins.sessions.batch.JobStatus;
 import dev.reins.sessions.batch.TaskDefaults;
 import dev.reins.sessions.batch.TaskFile;
+import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.worktrees.WorktreeRequest;
 import dev.reins.store.input.UsageException;
@@ -50,7 +51,7 @@ public final class BatchCommand implements Subcommand {
                 Limits hold for each task. Nobody is asked: what --approve does not grant is declined.
                 Run again, a batch skips what has finished.
 
-                  reins batch tasks.jsonl --jobs 3 --approve all > results.jsonl
+                  reins batch tasks.jsonl --jobs 3 --approve auto > results.jsonl
 
                 Exit codes: 0 all succeeded, 2 a bad line, 130 interrupted. Otherwise the code that
                 `reins run` gives for the failures if they agree, and 1 if they do not.
@@ -68,7 +69,8 @@ public final class BatchCommand implements Subcommand {
         Arguments arguments = call.arguments();
         Console console = call.console();
         int jobs = arguments.count(Flag.JOBS, 1);
-        WorktreeRequest named = WorktreeRequest.of(Path.of(""), call.value(Flag.NAME), call.value(Flag.BASE));
+        WorktreeRequest named =
+                WorktreeRequest.of(Path.of(""), call.value(Flag.NAME), call.value(Flag.BASE), SandboxPlan.NONE);
         TaskDefaults defaults = new TaskDefaults(
                 SessionFlags.read(arguments),
                 arguments.values(Flag.AGENT),

@@ -12,6 +12,7 @@ import dev.reins.cli.console.LogLevel;
 import dev.reins.cli.console.SafeText;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.AgentRef;
+import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.SetupFile;
@@ -61,7 +62,12 @@ public final class WorktreeFlag implements AutoCloseable {
             throw new UsageException("--worktree needs a git repository, and " + workspace + " is in none.");
         }
         return new WorktreeMaker(
-                call.workbench(), WorktreeRequest.of(workspace, call.value(Flag.NAME), call.value(Flag.BASE)));
+                call.workbench(),
+                WorktreeRequest.of(
+                        workspace,
+                        call.value(Flag.NAME),
+                        call.value(Flag.BASE),
+                        new Planner(call.workbench()).sandboxOf(typed, workspace)));
     }
 
     /** The request as the command line has it. */

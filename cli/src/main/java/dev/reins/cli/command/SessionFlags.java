@@ -30,11 +30,29 @@ public final class SessionFlags {
     /** Those that set up new sessions on this machine. */
     public static final Set<Flag> NEW_SESSION = Flag.union(
             EnumSet.range(Flag.ADD_DIR, Flag.SET),
-            Set.of(Flag.AGENT, Flag.DEMO, Flag.PROTOCOL, Flag.TEMPLATE, Flag.CWD, Flag.APPROVE));
+            Set.of(
+                    Flag.AGENT,
+                    Flag.DEMO,
+                    Flag.PROTOCOL,
+                    Flag.TEMPLATE,
+                    Flag.CWD,
+                    Flag.SANDBOX,
+                    Flag.NO_SANDBOX,
+                    Flag.APPROVE));
 
     private SessionFlags() {}
 
     public static SessionRequest read(Arguments arguments) {
+        return read(arguments, agent(arguments));
+    }
+
+    /** For a command whose words after {@code --} are no agent's. */
+    public static SessionRequest readAroundCommand(Arguments arguments) {
+        String name = arguments.value(Flag.AGENT);
+        return read(arguments, name == null ? null : new AgentRef.Named(name));
+    }
+
+    private static SessionRequest read(Arguments arguments, @Nullable AgentRef agent) {
         List<Path> further = new ArrayList<>();
         for (String folder : arguments.values(Flag.ADD_DIR)) {
             further.add(folder("The additional directory ", folder));
@@ -42,7 +60,7 @@ public final class SessionFlags {
         CopyMode fork = arguments.has(Flag.FORK) ? CopyMode.FORK : CopyMode.NO;
         String cwd = arguments.value(Flag.CWD);
         return new SessionRequest(
-                agent(arguments),
+                agent,
                 session(arguments),
                 arguments.has(Flag.CONTEXT_FORK) ? CopyMode.CONTEXT_FORK : fork,
                 protocol(arguments),
@@ -51,8 +69,17 @@ public final class SessionFlags {
                 further,
                 options(arguments),
                 arguments.choice(Flag.APPROVE, AgentProcessSpec.APPROVAL_MODES),
+                sandbox(arguments),
                 !arguments.has(Flag.NO_SAVE),
                 new RemoteOptions(RemoteFlags.seat(arguments), arguments.has(Flag.LOCAL_WORKSPACE), false));
+    }
+
+    private static @Nullable Boolean sandbox(Arguments arguments) {
+        boolean on = arguments.has(Flag.SANDBOX);
+        if (on && arguments.has(Flag.NO_SANDBOX)) {
+            throw new UsageException("Choose one: --sandbox or --no-sandbox.");
+        }
+        return on || arguments.has(Flag.NO_SANDBOX) ? Boolean.valueOf(on) : null;
     }
 
     /** Null unless the command line names a version. */

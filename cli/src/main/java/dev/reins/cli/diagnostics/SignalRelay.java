@@ -27,18 +27,20 @@ final class SignalRelay {
               case $name in
                 INT | HUP) kill -s "$name" -- "-$1" || kill -s "$name" "$1" ;;
                 GONE) exit ;;
-                *) kill -s "$name" "$1" ;;
+                *) kill -s "$name" -- "$2$1" ;;
               esac
             done 2>/dev/null
             kill -s KILL -- "-$1"
             """;
 
     private final CompletableFuture<Consumer<String>> route = new CompletableFuture<>();
+    private final boolean allToGroup;
     private volatile boolean gone;
     private @Nullable Process shell;
 
-    /** Catches signals from now on, and holds them until there is an agent. */
-    SignalRelay() {
+    /** Catches signals from now on, and holds them until there is an agent. With {@code allToGroup}, each reaches its whole group. */
+    SignalRelay(boolean allToGroup) {
+        this.allToGroup = allToGroup;
         for (String name : List.of("INT", "TERM", "HUP", "USR1", "ALRM")) {
             Signals.on(name, number -> {
                 if (gone) {
@@ -53,7 +55,8 @@ final class SignalRelay {
 
     synchronized void passTo(Process agent) {
         String pid = Long.toString(agent.pid());
-        shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-tee", pid).start();
+        shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-signals", pid, allToGroup ? "-" : "")
+                .start();
         route.complete(this::send);
     }
 

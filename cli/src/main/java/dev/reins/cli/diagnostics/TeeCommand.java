@@ -55,7 +55,7 @@ public final class TeeCommand implements Subcommand {
             throw new UsageException("Name the file to record to, with --trace FILE.");
         }
         PipeRecorder tap = PipeRecorder.start(trace, call.clock(), console.masker(), TRACE_TIMEOUT, console::warning);
-        SignalRelay signals = new SignalRelay();
+        SignalRelay signals = new SignalRelay(false);
         Process agent =
                 AgentCommand.of(argv).withEnv(call.environment().addedEnv()).start();
         signals.passTo(agent);

@@ -21,7 +21,7 @@ public final class AttachCommand implements Subcommand {
                 Any number of windows can be attached, and the first answer to a question counts.
                 A session whose host has ended is resumed, in the approval mode that it last had.
                 """,
-                Flag.union(SessionFlags.AGENT, Set.of(Flag.APPROVE, Flag.PLAIN)));
+                Flag.union(SessionFlags.AGENT, Set.of(Flag.SANDBOX, Flag.NO_SANDBOX, Flag.APPROVE, Flag.PLAIN)));
     }
 
     @Override

@@ -74,6 +74,7 @@ public final class PsCommand implements Subcommand {
             Json row = Json.object("id", each.id(), "name", Json.of(each.name()), "state", Words.of(each.state()))
                     .with("agent", each.agent())
                     .with("cwd", each.cwd())
+                    .with("sandbox", each.sandboxed())
                     .with("branch", Json.of(branch(call, each)))
                     .with(
                             "changes",
@@ -94,14 +95,15 @@ public final class PsCommand implements Subcommand {
 
     private static String table(Invocation call, List<LiveEntry> live) {
         WorktreePlaces places = new WorktreePlaces(call.folders());
-        Table table =
-                new Table().row("ID", "NAME", "STATE", "AGENT", "WORKSPACE", "BRANCH", "CHANGES", "COST", "DOING");
+        Table table = new Table()
+                .row("ID", "NAME", "STATE", "AGENT", "SANDBOX", "WORKSPACE", "BRANCH", "CHANGES", "COST", "DOING");
         for (LiveEntry each : live) {
             table.row(
                     each.isSaved() ? SavedSession.shortId(each.id()) : each.id(),
                     TableCells.of(requireNonNullElse(each.name(), ""), 64),
                     Words.of(each.state()),
                     TableCells.agent(each.agent()),
+                    each.sandboxed() ? "yes" : "no",
                     TableCells.folder(places.projectFolder(each.cwd()), call.environment()),
                     TableCells.of(requireNonNullElse(branch(call, each), ""), 32),
                     UsageText.changes(each.changes()),

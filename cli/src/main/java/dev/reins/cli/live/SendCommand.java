@@ -24,7 +24,10 @@ import java.util.function.Supplier;
 public final class SendCommand implements Subcommand {
     /** Those that set a session up, and so count only when it is resumed. */
     private static final Set<Flag> SET_UP = Flag.union(
-            SessionFlags.AGENT, Flag.union(EnumSet.range(Flag.MODEL, Flag.SET), Set.of(Flag.APPROVE, Flag.ENV_FILE)));
+            SessionFlags.AGENT,
+            Flag.union(
+                    EnumSet.range(Flag.MODEL, Flag.SET),
+                    Set.of(Flag.SANDBOX, Flag.NO_SANDBOX, Flag.APPROVE, Flag.ENV_FILE)));
 
     @Override
     public CommandSpec spec() {

@@ -45,7 +45,7 @@ public final class RunCommand implements Subcommand {
                 Nobody is asked for permission: what --approve does not grant is declined.
 
                   reins run --demo hello
-                  reins run --approve all "Fix the failing test" -- opencode acp
+                  reins run --approve auto "Fix the failing test" -- opencode acp
                   reins run --agent claude "Why is the build slow?"
                   reins run --continue "Then make it faster"
                   git diff | reins run "Review this:" -- gemini --acp

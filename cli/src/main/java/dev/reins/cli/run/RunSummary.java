@@ -64,7 +64,12 @@ final class RunSummary {
         List<Decision> open = decisions.stream()
                 .filter(decision -> decision.by() != Decision.Decider.RULE)
                 .toList();
-        if (open.isEmpty()) {
+        if (!open.isEmpty()
+                && open.stream()
+                        .allMatch(decision ->
+                                decision.subject().equals("host") || decision.by() == Decision.Decider.SANDBOX)) {
+            return "To allow more, add to `hosts`, `read` or `write` under `sandbox` in the settings.";
+        } else if (open.isEmpty()) {
             return "Deny rules hold in every mode. They are under `permissions` in the settings.";
         } else if (open.stream().allMatch(decision -> decision.by() == Decision.Decider.POLICY)) {
             return "That is what --approve " + mode + " does.";
@@ -73,10 +78,10 @@ final class RunSummary {
         if (open.stream().anyMatch(decision -> decision.reason() != null)) {
             return nobody + "Answer in the chat, or change the rules under `permissions` in the settings.";
         }
-        boolean grantable = !mode.equals("all")
+        boolean grantable = !mode.matches("all|auto")
                 && open.stream().anyMatch(decision -> decision.subject().equals("permission"));
         return grantable
-                ? nobody + "Pass --approve all to grant requests for permission."
+                ? nobody + "Pass --approve auto to grant requests inside a sandbox."
                 : nobody + "Only a person can answer that, so put the answer in the prompt.";
     }
 }

@@ -13,6 +13,7 @@ import dev.reins.client.transport.Transport;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +30,13 @@ public final class AcpDialect {
     private final boolean v2;
     private final List<McpServer> everySession;
     private final Transport transport;
+    /** A sandbox's variables. Agents pass little of their own environment on to the MCP servers that they start. */
+    private final Map<String, String> serverEnv;
 
     /** {@code everySession} are the MCP servers that a session gets whatever its set-up. */
-    public AcpDialect(AgentInfo agent, List<McpServer> everySession, Transport transport) {
+    public AcpDialect(
+            AgentInfo agent, List<McpServer> everySession, Transport transport, Map<String, String> serverEnv) {
+        this.serverEnv = serverEnv;
         this.transport = transport;
         this.everySession = everySession;
         this.agent = agent;
@@ -207,9 +212,11 @@ public final class AcpDialect {
 
     private Json stdio(McpServer.Stdio server) {
         String command = transport.findProgram(server).orElse(server.command());
+        Map<String, String> env = new HashMap<>(serverEnv);
+        env.putAll(server.env());
         return Json.object("type", v2 ? "stdio" : null, "name", server.name(), "command", command)
                 .with("args", server.args())
-                .with("env", pairs(server.env()));
+                .with("env", pairs(env));
     }
 
     private static Json remote(String type, String name, URI url, Map<String, String> headers) {

@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways in which one agent departs from the protocol. This is the only place that names a vendor.
+ * The ways in which one agent departs from the protocol. But for {@code AgentInfo.neverAsks}, this is the only place that names a vendor.
  *
  * @param missingFileIsEmpty answer a read of a missing file with empty text instead of an error
  * @param modeAnnouncement the start of a chat message that only reports a change of mode

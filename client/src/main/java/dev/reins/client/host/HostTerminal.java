@@ -1,5 +1,6 @@
 package dev.reins.client.host;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.conventions.RpcException;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.process.ProcessLauncher;
@@ -84,7 +85,7 @@ public final class HostTerminal {
      *
      * @throws RpcException if it cannot be started
      */
-    public static HostTerminal start(Spec spec, TerminalListener listener) {
+    public static HostTerminal start(Spec spec, @Nullable Confinement sandbox, TerminalListener listener) {
         Long asked = spec.outputByteLimit();
         long limit = asked == null ? DEFAULT_LIMIT : Math.min(asked, MAX_LIMIT);
         if (spec.command().isBlank()) {
@@ -95,8 +96,8 @@ public final class HostTerminal {
         List<String> argv = new ArrayList<>(spec.args());
         argv.addFirst(spec.command());
         try {
-            HostTerminal terminal =
-                    new HostTerminal(ProcessLauncher.terminal(argv, spec.env(), spec.cwd()), (int) limit, listener);
+            HostTerminal terminal = new HostTerminal(
+                    ProcessLauncher.terminal(argv, spec.env(), spec.cwd(), sandbox), (int) limit, listener);
             Threads.daemon("reins-terminal", terminal::readUntilExit);
             return terminal;
         } catch (AcpException e) {

@@ -6,6 +6,8 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.reins.client.confinement.Confinement;
+import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.conventions.RpcException;
 import dev.reins.client.transport.Transport;
 import java.io.ByteArrayOutputStream;
@@ -39,13 +41,15 @@ public final class TextFiles {
      * @param line the first line, counted from 1; null and 0 mean the start
      * @param limit how many lines at most; null means all
      */
-    public static String read(Path located, @Nullable Long line, @Nullable Long limit) {
+    public static String read(Path located, @Nullable Long line, @Nullable Long limit, @Nullable Confinement sandbox) {
         if ((line != null && line < 0) || (limit != null && limit < 0)) {
             throw RpcException.invalidParams("Cannot read " + located + ": line and limit must not be negative.");
         }
         try {
             long size = requireRegular(located, "read").size();
-            try (SeekableByteChannel file = Files.newByteChannel(located, READ, NOFOLLOW_LINKS)) {
+            try (SeekableByteChannel file = sandbox != null
+                    ? sandbox.open(located, FileAccess.READ)
+                    : Files.newByteChannel(located, READ, NOFOLLOW_LINKS)) {
                 long skip = line == null ? 0 : Math.max(0, line - 1);
                 byte[] window = window(located, file, size, skip, limit == null ? Long.MAX_VALUE : limit);
                 return UTF_8.newDecoder().decode(ByteBuffer.wrap(window)).toString();
@@ -89,17 +93,19 @@ public final class TextFiles {
     }
 
     /** Writes in place, so that the file keeps its inode, mode, owner and hard links. Missing parents are created. */
-    public static void write(Path located, String content) {
+    public static void write(Path located, String content, @Nullable Confinement sandbox) {
         try {
             ByteBuffer bytes = UTF_8.newEncoder().encode(CharBuffer.wrap(content));
             Path parent = located.getParent();
             if (Files.exists(located, NOFOLLOW_LINKS)) {
                 requireRegular(located, "write");
-            } else if (parent != null) {
+            } else if (parent != null && sandbox == null) {
                 Files.createDirectories(parent);
             }
             // Truncating last reuses the file's blocks, so a full disk cannot leave it empty.
-            try (SeekableByteChannel file = Files.newByteChannel(located, WRITE, CREATE, NOFOLLOW_LINKS)) {
+            try (SeekableByteChannel file = sandbox != null
+                    ? sandbox.open(located, FileAccess.WRITE)
+                    : Files.newByteChannel(located, WRITE, CREATE, NOFOLLOW_LINKS)) {
                 while (bytes.hasRemaining()) {
                     file.write(bytes);
                 }

@@ -25,4 +25,9 @@ public record AgentInfo(
     public boolean supports(Capability capability) {
         return capabilities.contains(capability);
     }
+
+    /** Whether it is known to edit files and run commands without ever asking, so that only a sandbox binds it. */
+    public boolean neverAsks() {
+        return name.equals("pi-acp");
+    }
 }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * How a question was resolved.
  *
  * @param title what was asked
- * @param subject {@code permission}, {@code form} or {@code url}
+ * @param subject {@code permission}, {@code form}, {@code url}, or {@code host} for a connection from a sandbox
  * @param reason the rule or the interceptor that decided, the reviewer's rationale, or why it needed a person; null if the mode alone says so
  * @param action what a request for permission was about
  */
@@ -56,6 +56,8 @@ public record Decision(
         /** The turn ended while it was open. */
         TURN_END,
         /** The agent withdrew it. */
-        AGENT
+        AGENT,
+        /** The sandbox's policy, about a host or a file. */
+        SANDBOX
     }
 }

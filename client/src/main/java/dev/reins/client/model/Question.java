@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Something that the agent waits to be told. It is resolved exactly once. */
@@ -23,7 +24,8 @@ public sealed interface Question {
     String title();
 
     /**
-     * A request for permission: the agent's own, or its request that Reins write a file or run a command.
+     * A request for permission: the agent's own, its request that Reins write a file or run a command, or a
+     * connection from its sandbox to a new host.
      *
      * @param toolCall the call as it is known so far, if the request is about one
      * @param paths the files that the request names, as the agent spelled them
@@ -44,6 +46,11 @@ public sealed interface Question {
             Json json,
             @Nullable String reason)
             implements Question {
+
+        /** Whether it is the sandbox's question about a host. An agent's own request always names its session. */
+        public boolean isAboutHost() {
+            return json.fields().keySet().equals(Set.of("host"));
+        }
 
         /** The option of this kind, if there is exactly one. Several are a choice that only a person can make. */
         public Optional<Option> only(String optionKind) {

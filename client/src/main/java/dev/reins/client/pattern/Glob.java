@@ -123,6 +123,11 @@ public final class Glob {
         return base;
     }
 
+    /** How many names below the base a match may need. */
+    public int depth() {
+        return names.contains(Name.ANY_DEPTH) ? Integer.MAX_VALUE : names.size();
+    }
+
     /**
      * Whether a path matches, given where the base leads.
      *

@@ -1,5 +1,6 @@
 package dev.reins.client.process;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.SessionWrapper;
 import dev.reins.client.system.Subprocess;
@@ -31,22 +32,30 @@ public final class ProcessLauncher {
 
     private final List<String> argv;
     private final Path directory;
+    private final @Nullable Confinement sandbox;
     private final ProcessBuilder builder = Subprocess.builder(List.of());
     private final Map<String, String> env = builder.environment();
 
-    private ProcessLauncher(List<String> argv, Path directory) {
+    private ProcessLauncher(List<String> argv, Path directory, @Nullable Confinement sandbox) {
+        this.sandbox = sandbox;
         this.argv = argv;
         this.directory = directory.toAbsolutePath();
     }
 
     /** Starts an agent with three pipes. A relative program is found from the caller's directory, not the agent's. */
-    public static ProcessTree agent(List<String> argv, Map<String, String> env, Path directory) {
-        return session(argv, env, directory, IN_OWN_SESSION);
+    public static ProcessTree agent(
+            List<String> argv, Map<String, String> env, Path directory, @Nullable Confinement sandbox) {
+        return session(argv, env, directory, sandbox, IN_OWN_SESSION);
     }
 
     /** As {@link #agent}, through a starter that gives the program a session of its own, as a pseudo-terminal does. */
-    public static ProcessTree session(List<String> argv, Map<String, String> env, Path directory, Starter starter) {
-        ProcessLauncher launcher = new ProcessLauncher(argv, directory);
+    public static ProcessTree session(
+            List<String> argv,
+            Map<String, String> env,
+            Path directory,
+            @Nullable Confinement sandbox,
+            Starter starter) {
+        ProcessLauncher launcher = new ProcessLauncher(argv, directory, sandbox);
         try {
             return launcher.start(launcher.agentCall(env), starter);
         } catch (IOException | IllegalArgumentException e) {
@@ -56,7 +65,7 @@ public final class ProcessLauncher {
 
     /** Fails as {@link #agent} would if the program cannot be run, and starts nothing. */
     public static void requireProgram(List<String> argv, Map<String, String> env) {
-        new ProcessLauncher(argv, Path.of("")).agentCall(env);
+        new ProcessLauncher(argv, Path.of(""), null).agentCall(env);
     }
 
     /**
@@ -65,8 +74,9 @@ public final class ProcessLauncher {
      * <p>The caller must close the process's stdin. The command waits for that and then runs with an empty one, which
      * lets the caller get hold of the output first.
      */
-    public static ProcessTree terminal(List<String> argv, Map<String, String> env, Path directory) {
-        ProcessLauncher launcher = new ProcessLauncher(argv, directory);
+    public static ProcessTree terminal(
+            List<String> argv, Map<String, String> env, Path directory, @Nullable Confinement sandbox) {
+        ProcessLauncher launcher = new ProcessLauncher(argv, directory, sandbox);
         try {
             return launcher.startTerminal(env);
         } catch (IOException | IllegalArgumentException e) {
@@ -115,6 +125,9 @@ public final class ProcessLauncher {
             throw failure("the working directory " + directory + " " + how + ". Choose another one.", null);
         }
         builder.directory(directory.toFile());
+        if (sandbox != null) {
+            env.entrySet().removeIf(inherited -> sandbox.withholds(inherited.getKey(), inherited.getValue()));
+        }
         env.put("PWD", directory.toString());
         for (Map.Entry<String, String> variable : added.entrySet()) {
             String name = variable.getKey();
@@ -140,11 +153,15 @@ public final class ProcessLauncher {
     }
 
     private ProcessTree start(List<String> command, Starter starter) throws IOException {
+        builder.command(command);
+        if (sandbox != null) {
+            sandbox.confine(builder);
+        }
         // A name of its own for each tree, so that a Reins inside a Reins passes the outer marker on.
         String marker =
                 "REINS_TREE_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
         env.put(marker, "1");
-        return RunningTrees.start(builder.command(command), starter, marker);
+        return RunningTrees.start(builder, starter, marker);
     }
 
     private String searchPath() {

@@ -65,14 +65,16 @@ public final class LocalEvents {
         return remark("Asking the reviewer about: " + brief(question.title()));
     }
 
-    /** Tells the user that a rule or an interceptor refused a request, or why the reviewer granted it; null for any other decision. */
+    /** Tells the user that a rule, the sandbox or an interceptor refused a request, or why the reviewer granted it; null for any other decision. */
     public static @Nullable Json explanation(Decision decision) {
         boolean byRule = decision.by() == Decider.RULE;
-        boolean denied = (byRule || decision.by() == Decider.INTERCEPTOR) && !decision.granted();
+        boolean bySandbox = decision.by() == Decider.SANDBOX;
+        boolean denied = (byRule || bySandbox || decision.by() == Decider.INTERCEPTOR) && !decision.granted();
         if (!denied && decision.by() != Decider.REVIEWER) {
             return null;
         }
-        String refusal = byRule ? "Refused by a rule: " : "Refused by an interceptor: ";
+        String refusal =
+                byRule ? "Refused by a rule: " : bySandbox ? "Refused by the sandbox: " : "Refused by an interceptor: ";
         String title = (denied ? refusal : "Allowed by the reviewer: ") + brief(decision.title());
         Json notice = Json.object("severity", "info", "title", title, "description", decision.reason());
         return update(null, "notice", notice);

@@ -1,5 +1,6 @@
 package dev.reins.client.transport;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.process.AgentPrograms;
 import dev.reins.client.process.CommandText;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An agent that runs as a child process and speaks on its stdin and stdout. Immutable.
@@ -29,8 +31,10 @@ public final class AgentCommand implements Transport {
     private final List<String> argv;
     private final Map<String, String> env;
     private final Path directory;
+    private final @Nullable Confinement sandbox;
 
-    private AgentCommand(List<String> argv, Map<String, String> env, Path directory) {
+    private AgentCommand(List<String> argv, Map<String, String> env, Path directory, @Nullable Confinement sandbox) {
+        this.sandbox = sandbox;
         this.argv = argv;
         this.env = env;
         this.directory = directory;
@@ -56,19 +60,30 @@ public final class AgentCommand implements Transport {
         if (argv.isEmpty() || argv.getFirst().isBlank()) {
             throw new IllegalArgumentException("The agent's command is empty. Name a program to run.");
         }
-        return new AgentCommand(List.copyOf(argv), Map.of(), Path.of(""));
+        return new AgentCommand(List.copyOf(argv), Map.of(), Path.of(""), null);
     }
 
     /** This command with more variables, which win over inherited ones and over those added earlier. */
     public AgentCommand withEnv(Map<String, String> variables) {
         Map<String, String> merged = new HashMap<>(env);
         merged.putAll(variables);
-        return new AgentCommand(argv, Map.copyOf(merged), directory);
+        return new AgentCommand(argv, Map.copyOf(merged), directory, sandbox);
     }
 
     /** This command with another working directory than the caller's. */
     public AgentCommand withCwd(Path directory) {
-        return new AgentCommand(argv, env, directory.toAbsolutePath());
+        return new AgentCommand(argv, env, directory.toAbsolutePath(), sandbox);
+    }
+
+    /** This command inside a sandbox. The variables of {@link #withEnv} go in with it, secret or not. */
+    @Override
+    public AgentCommand confinedBy(Confinement confinement) {
+        return new AgentCommand(argv, env, directory, confinement);
+    }
+
+    /** The sandbox that it runs in, if any. */
+    public Optional<Confinement> sandbox() {
+        return Optional.ofNullable(sandbox);
     }
 
     /** The program and its arguments, as they were given. */
@@ -88,7 +103,7 @@ public final class AgentCommand implements Transport {
 
     @Override
     public Channel open(Receiver receiver) {
-        return StdioChannel.open(ProcessLauncher.agent(argv, env, directory), toString(), receiver);
+        return StdioChannel.open(ProcessLauncher.agent(argv, env, directory, sandbox), toString(), receiver);
     }
 
     /** Looks on the server's own {@code PATH} and then on the agent's, unless this command is one such as ssh or docker. */
@@ -104,7 +119,7 @@ public final class AgentCommand implements Transport {
      * @throws dev.reins.client.failure.AcpException if it cannot be started
      */
     public Process start() {
-        ProcessTree tree = ProcessLauncher.agent(argv, env, directory);
+        ProcessTree tree = ProcessLauncher.agent(argv, env, directory, sandbox);
         Threads.daemon("reins-agent-exit", () -> {
             Waits.upTo(Threads.FOREVER, tree.leader()::waitFor);
             tree.stop();

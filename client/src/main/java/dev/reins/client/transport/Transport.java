@@ -1,6 +1,8 @@
 package dev.reins.client.transport;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.McpServer;
 import java.io.IOException;
 import java.util.Optional;
@@ -30,6 +32,15 @@ public interface Transport {
      */
     default Optional<String> findProgram(McpServer.Stdio server) {
         return Optional.of(server.command());
+    }
+
+    /**
+     * This way to the agent, with the agent started inside a sandbox. {@code AcpClientBuilder.sandbox} calls it.
+     *
+     * @throws NotSupportedException by default, since only what starts the agent can confine it
+     */
+    default Transport confinedBy(Confinement sandbox) {
+        throw new NotSupportedException("The agent " + this + " is not started by Reins, so no sandbox can hold it.");
     }
 
     /** The sending side of one connection. */

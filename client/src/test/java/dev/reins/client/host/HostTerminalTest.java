@@ -42,7 +42,7 @@ class HostTerminalTest {
 
     /** The listener throws, which must never matter. */
     private HostTerminal start(Spec spec) {
-        started.add(HostTerminal.start(spec, new HostTerminal.TerminalListener() {
+        started.add(HostTerminal.start(spec, null, new HostTerminal.TerminalListener() {
             @Override
             public void output(String text) {
                 heard.add(text);

@@ -32,8 +32,8 @@ class TextFilesPropertyTest {
             throws IOException {
         Path file = Files.createTempFile("window", ".txt");
         try {
-            TextFiles.write(file, text);
-            assertThat(TextFiles.read(file, line, limit))
+            TextFiles.write(file, text, null);
+            assertThat(TextFiles.read(file, line, limit, null))
                     .isEqualTo(Arrays.stream(text.split("(?<=\n)", -1))
                             .skip(line == null ? 0 : Math.max(0, line - 1))
                             .limit(limit == null ? 99 : limit)

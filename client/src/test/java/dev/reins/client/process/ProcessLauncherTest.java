@@ -27,7 +27,7 @@ class ProcessLauncherTest {
     Path dir;
 
     private String output(Map<String, String> env, String... argv) throws IOException {
-        ProcessTree tree = ProcessLauncher.agent(List.of(argv), env, dir);
+        ProcessTree tree = ProcessLauncher.agent(List.of(argv), env, dir, null);
         try {
             return new String(tree.leader().getInputStream().readAllBytes(), UTF_8).strip();
         } finally {
@@ -95,7 +95,7 @@ class ProcessLauncherTest {
 
     @Test
     void aBadDirectoryVariableOrArgumentIsNamed() {
-        assertThatThrownBy(() -> ProcessLauncher.agent(List.of("sh"), Map.of(), dir.resolve("gone")))
+        assertThatThrownBy(() -> ProcessLauncher.agent(List.of("sh"), Map.of(), dir.resolve("gone"), null))
                 .hasMessageContaining("working directory " + dir.resolve("gone") + " does not exist");
         assertThatThrownBy(() -> output(Map.of("KEY", "secret\0"), "sh"))
                 .hasMessageContaining("'KEY'")

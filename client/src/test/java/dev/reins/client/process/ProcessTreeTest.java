@@ -29,7 +29,7 @@ class ProcessTreeTest {
     Path dir;
 
     private ProcessTree start(String script) {
-        return ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), dir);
+        return ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), dir, null);
     }
 
     private void assertStops(ProcessTree tree) throws IOException {
@@ -177,7 +177,7 @@ class ProcessTreeTest {
 
         public static void main(String[] args) throws InterruptedException {
             for (int round = 0; round < 2; round++) {
-                ProcessTree tree = ProcessLauncher.agent(List.of("sleep", "60"), Map.of(), Path.of(""));
+                ProcessTree tree = ProcessLauncher.agent(List.of("sleep", "60"), Map.of(), Path.of(""), null);
                 eventually().until(() -> ProcessHandle.current().children().count() > 1);
                 System.out.println(ProcessHandle.current().children().count());
                 tree.stop();
@@ -212,7 +212,7 @@ class ProcessTreeTest {
         }
 
         private static ProcessTree start(String script) {
-            return ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""));
+            return ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""), null);
         }
     }
 
@@ -222,7 +222,7 @@ class ProcessTreeTest {
 
         public static void main(String[] args) throws InterruptedException {
             String script = "env | grep -e ^REINS_ -e ^NO_PROXY= >env; setsid " + SLEEPER;
-            ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""))
+            ProcessLauncher.agent(List.of("sh", "-c", script), Map.of(), Path.of(""), null)
                     .leader()
                     .waitFor();
         }

@@ -73,6 +73,7 @@ public final class Doctor {
         }
         checks.add(this::keychain);
         checks.add(this::storage);
+        checks.add(new SandboxCheck(workbench)::check);
         checks.add(new LogoutCheck(environment.env())::check);
         checks.addAll(settings());
         try (ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE)) {

@@ -26,7 +26,7 @@ public final class PermissionText {
             case "move" -> "to move";
             case "read" -> "to read";
             case "search" -> "to search";
-            case "fetch" -> "to fetch";
+            case "fetch" -> request.isAboutHost() ? "to leave the sandbox" : "to fetch";
             case "switch_mode" -> "to change mode";
             default -> "for permission";
         };

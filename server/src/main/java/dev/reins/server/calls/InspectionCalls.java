@@ -13,6 +13,7 @@ import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageText;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.inventory.Inventory;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Audit;
 import dev.reins.store.journal.RecordingFile;
 import java.time.Instant;
@@ -99,14 +100,16 @@ final class InspectionCalls {
     /** For a session that is not live, what it would be resumed with. */
     private RuntimeFacts inventory(PageCall call) {
         SessionController live = call.findLive();
-        Inventory inventory = live != null
-                ? live.inventory()
-                : Inventory.take(call.resumePlan(), null, null, List.of(), context.workbench());
+        Inventory inventory = live != null ? live.inventory() : planned(call.resumePlan());
         List<String> directories = inventory.directories().stream()
                 .map(path -> context.workbench().environment().fromHome(path.toString()))
                 .toList();
         String agentSession = live == null ? null : live.status().agentSessionId();
         return new RuntimeFacts(inventory, directories, agentSession);
+    }
+
+    private Inventory planned(SessionPlan plan) {
+        return Inventory.take(plan, null, null, plan.sandboxMode(), List.of(), context.workbench());
     }
 
     /** The latest that pass the filter, or those before a number. */

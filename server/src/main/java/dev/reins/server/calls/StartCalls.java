@@ -32,13 +32,15 @@ import org.jspecify.annotations.Nullable;
  * here, since it is a step of a start.
  */
 record StartCalls(CallContext context) {
-    /** {@code agentSession} is the agent's id of a session to import. {@code setupKey} is for {@link WorktreeSetupCalls}. */
+    /** {@code agentSession} is the agent's id of a session to import. {@code setupKey} is for {@link WorktreeSetupCalls}, and {@code auto} counts only with {@code sandbox}. */
     record CreateArgs(
             String cwd,
             @Nullable String agent,
             @Nullable String template,
             @Nullable String agentSession,
             boolean worktree,
+            boolean sandbox,
+            boolean auto,
             @Nullable String branch,
             @Nullable String base,
             @Nullable String setupKey) {}
@@ -100,6 +102,7 @@ record StartCalls(CallContext context) {
         String template = requireNonNullElse(args.template(), SessionRequest.NO_TEMPLATE);
         SessionRequest like = Objects.equals(agent, usual.agent()) ? usual : usual.withAgent(agent);
         SessionRequest fresh = usual.withAgent(agent).forNew(agent, like.protocol(), template, cwd, like.options());
+        fresh = args.sandbox() ? fresh.withSandbox(true).withApprove(args.auto() ? "auto" : fresh.approve()) : fresh;
         return args.agentSession() == null ? fresh : fresh.withSession(new SessionRef.OfAgent(args.agentSession()));
     }
 
@@ -140,7 +143,7 @@ record StartCalls(CallContext context) {
             return opened(plan, null);
         }
         WorktreeSetupCalls.MadeWorktree made =
-                setups.make(plan.cwd(), args.branch(), args.base(), requireNonNullElse(args.setupKey(), ""));
+                setups.make(plan, args.branch(), args.base(), requireNonNullElse(args.setupKey(), ""));
         return opened(context.plan(request.withCwd(made.cwd())), made.note());
     }
 

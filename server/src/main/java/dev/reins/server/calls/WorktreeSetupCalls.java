@@ -1,6 +1,8 @@
 package dev.reins.server.calls;
 
 import dev.reins.server.view.PageText;
+import dev.reins.sessions.confinement.SandboxPlan;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.worktrees.SetupFile;
 import dev.reins.sessions.worktrees.WorktreeMaker;
 import dev.reins.sessions.worktrees.WorktreeRequest;
@@ -61,14 +63,16 @@ final class WorktreeSetupCalls {
                 (_, args) -> Optional.ofNullable(running.get(args.key())).ifPresent(setup -> setup.maker.stop()));
     }
 
-    private WorktreeMaker maker(Path workspace, @Nullable String branch, @Nullable String base) {
+    private WorktreeMaker maker(Path workspace, @Nullable String branch, @Nullable String base, SandboxPlan sandbox) {
         Path home = new Worktrees(context.workbench()).homeOf(workspace);
-        return new WorktreeMaker(context.workbench(), WorktreeRequest.of(home, branch, base));
+        return new WorktreeMaker(context.workbench(), WorktreeRequest.of(home, branch, base, sandbox));
     }
 
     private @Nullable SetupFile file(String cwd, @Nullable String base) {
         Path folder = context.folder(cwd);
-        return folder == null ? null : maker(folder, null, base).unacceptedSetup();
+        return folder == null
+                ? null
+                : maker(folder, null, base, SandboxPlan.NONE).unacceptedSetup();
     }
 
     private UnacceptedSetup unaccepted(SourceArgs args) {
@@ -87,8 +91,9 @@ final class WorktreeSetupCalls {
         }
     }
 
-    MadeWorktree make(Path workspace, @Nullable String branch, @Nullable String base, String key) {
-        RunningSetup setup = new RunningSetup(maker(workspace, branch, base));
+    MadeWorktree make(SessionPlan plan, @Nullable String branch, @Nullable String base, String key) {
+        RunningSetup setup =
+                new RunningSetup(maker(plan.cwd(), branch, base, plan.spec().sandboxPlan()));
         running.put(key, setup);
         try {
             return new MadeWorktree(setup.maker.make(setup).worktree().tree().cwd(), setup.note());

@@ -1,5 +1,6 @@
 package dev.reins.server.peer;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.transport.Transport;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -24,7 +25,21 @@ public final class Backpressure {
 
     /** A transport that waits so before each frame. */
     public static Transport of(Transport agent, LongSupplier backlog) {
-        return receiver -> agent.open(new Transport.Receiver() {
+        return new Transport() {
+            @Override
+            public Channel open(Receiver receiver) {
+                return agent.open(paced(receiver, backlog));
+            }
+
+            @Override
+            public Transport confinedBy(Confinement sandbox) {
+                return of(agent.confinedBy(sandbox), backlog);
+            }
+        };
+    }
+
+    private static Transport.Receiver paced(Transport.Receiver receiver, LongSupplier backlog) {
+        return new Transport.Receiver() {
             @Override
             public void frame(String text) {
                 await(backlog);
@@ -45,6 +60,6 @@ public final class Backpressure {
             public void closed(String reason, @Nullable Integer exitStatus) {
                 receiver.closed(reason, exitStatus);
             }
-        });
+        };
     }
 }

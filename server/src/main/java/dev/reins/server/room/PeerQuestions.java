@@ -46,7 +46,7 @@ final class PeerQuestions {
     /** Announces the questions that are new. */
     void refresh() {
         for (Question question : session.questions()) {
-            Json asked = isKnown(question) ? Json.ABSENT : session.requestOf(question);
+            Json asked = isKnown(question) ? Json.ABSENT : requestOf(question);
             if (asked.hasValue()) {
                 Json request = add(question, asked).json();
                 Json opened = Json.object("question", question.id(), "requestId", request.get("id"))
@@ -55,6 +55,13 @@ final class PeerQuestions {
                 Amux.record(session, RoomMethods.AGENT_REQUEST_OPENED, opened);
             }
         }
+    }
+
+    /** No request of the agent's stands behind a question about a host. */
+    private Json requestOf(Question question) {
+        return question instanceof Question.Permission asked && asked.isAboutHost()
+                ? Json.object("id", Json.NULL, "params", asked.json().with("sessionId", session.id()))
+                : session.requestOf(question);
     }
 
     private synchronized boolean isKnown(Question question) {
@@ -93,7 +100,7 @@ final class PeerQuestions {
         return request;
     }
 
-    /** Where the agent asks the hub to use a file or run a command, the peers are asked whether it may. Only v1 has that. */
+    /** Where the agent asks the hub to use a file or run a command, or its sandbox asks about a host, the peers are asked whether it may. */
     private static Json asPermissionRequest(Question.Permission permission, Json params) {
         List<Json> locations = permission.paths().stream()
                 .map(path -> Json.object("path", path))
@@ -105,7 +112,12 @@ final class PeerQuestions {
         List<Json> options = permission.options().stream()
                 .map(option -> Json.object("optionId", option.id(), "name", option.name(), "kind", option.kind()))
                 .toList();
-        return Json.object("sessionId", params.get("sessionId"), "toolCall", call, "options", options);
+        Json request = Json.object("sessionId", params.get("sessionId"), "toolCall", call, "options", options);
+        // A host is the one such question in v2 too, whose peers look for these.
+        return permission.isAboutHost()
+                ? request.with("title", permission.title())
+                        .with("subject", Json.object("type", "tool_call", "toolCall", call))
+                : request;
     }
 
     synchronized void opened(String question) {

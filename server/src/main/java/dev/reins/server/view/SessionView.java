@@ -230,6 +230,7 @@ public final class SessionView {
                 state.options().stream().flatMap(this::control).toList(),
                 MaskedJson.of(state.commands(), masker::json),
                 status.wasOpened() ? status.approval() : null,
+                status.sandbox(),
                 status.supports(Capability.STEERING),
                 owner ? status.shortfalls().stream().map(masker::text).toList() : List.of(),
                 owner && status.face().hasPerson() ? signIn(status) : null);

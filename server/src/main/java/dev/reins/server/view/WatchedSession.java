@@ -8,6 +8,7 @@ import dev.reins.client.model.SlashCommand;
 import dev.reins.client.model.Submission;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageJson.MaskedJson;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.store.live.ChangeCounts;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,7 @@ public sealed interface WatchedSession {
             List<OptionControl> options,
             MaskedJson<List<SlashCommand>> commands,
             @Nullable String approval,
+            SandboxMode sandbox,
             boolean steerable,
 
             List<String> shortfalls,

@@ -115,6 +115,7 @@ public final class RuleText {
             case "reads" -> "what allow rules grant, and reads inside the workspace";
             case "review" ->
                 "what allow rules grant, reads inside the workspace, and what the reviewer would allow at low risk";
+            case "auto" -> "whatever stays inside the sandbox, unless a deny or ask rule matches";
             case "all" -> "everything that no deny or ask rule matches";
             case "none" -> "nothing, and nobody is asked";
             default -> "only what allow rules grant";

@@ -82,8 +82,7 @@ final class JobPlanner {
         Path cwd = PrivateFiles.realPath(line.task().cwd());
         String commit = commits.computeIfAbsent(new Start(cwd, line.base()), this::startFor);
         String prefix = defaults.branchPrefix();
-        WorktreeRequest worktree = new WorktreeRequest(
-                cwd, prefix == null ? null : prefix + "/" + WorktreeRequest.ID, commit, line.setup());
+        String branch = prefix == null ? null : prefix + "/" + WorktreeRequest.ID;
         Map<AgentIdentity, Job> jobs = new LinkedHashMap<>();
         for (SessionRequest request : requests(line, cwd)) {
             SessionPlan plan = plans.computeIfAbsent(request, new Planner(workbench)::plan);
@@ -91,6 +90,8 @@ final class JobPlanner {
             Task task = Task.fromJson(
                     line.task().toJson().with("options", plan.options()).with("cwd", cwd.toString()));
             String rules = Sha256.shortHex(plan.spec().rules().toString());
+            WorktreeRequest worktree = new WorktreeRequest(
+                    cwd, branch, commit, line.setup(), plan.spec().sandboxPlan());
             Job job = new Job(task, worktree, agent, request, line.check(), rules, key(task, plan, line));
             if (!plan.hasLocalWorkspace()) {
                 throw new UsageException("The agent " + agent.label("")

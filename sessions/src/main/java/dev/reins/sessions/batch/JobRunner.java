@@ -18,8 +18,10 @@ import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
+import dev.reins.sandbox.SandboxBuilder;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.batch.JobStatus.JobPhase;
+import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.sessions.host.WorkRecord;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
@@ -277,7 +279,10 @@ final class JobRunner {
             Map<String, String> variables =
                     new HashMap<>(workbench.environment().addedEnv());
             variables.putAll(made.variables());
-            Json run = check.run(made.tree().cwd(), variables, workbench.masker(), stop, _ -> {});
+            SandboxPlan plan = job.worktree().sandbox();
+            SandboxBuilder sandbox =
+                    plan.isOn() ? plan.builder(workbench, made.tree().cwd(), made.variables()) : null;
+            Json run = check.run(made.tree().cwd(), variables, sandbox, workbench.masker(), stop, _ -> {});
             return judged(json.with("check", run), check);
         } catch (AcpException e) {
             return failed(json, Status.FAILED, CHECK_FAILED, "The check did not start. " + e.getMessage(), true);

@@ -18,6 +18,7 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.settings.Switches;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -36,9 +37,11 @@ public final class AgentProcess {
     final AgentProcessSpec spec;
     final SideAgents sideAgents;
     final InteractiveSignIn signIn;
+    final AgentConfinement confinement;
     private final Workbench workbench;
     private final Transport transport;
     private final AcpClient client;
+    private final int renamingsBefore;
 
     /** {@code setUp} adds to the client's builder, and {@code wrap} goes around the way to the agent. */
     AgentProcess(
@@ -54,6 +57,8 @@ public final class AgentProcess {
                 : plan.transport();
         this.sideAgents = new SideAgents(plan, workbench);
         this.signIn = new InteractiveSignIn(transport, workbench);
+        this.confinement = new AgentConfinement(plan, transport, workbench);
+        this.renamingsBefore = workbench.renamingCount();
         Switches switches = spec.switches();
         boolean distant = !plan.hasLocalWorkspace() && !(transport instanceof RemoteAgent);
         AcpClientBuilder builder = AcpClient.builder()
@@ -64,7 +69,7 @@ public final class AgentProcess {
                 .serveTerminals(switches.terminals())
                 .terminalEnv(transport instanceof RemoteAgent ? Map.of() : variables)
                 .clock(workbench.clock());
-        this.client = setUp.apply(builder).build();
+        this.client = setUp.apply(confinement.addTo(builder)).build();
     }
 
     /** For listening, and for the calls that are about no live session. */
@@ -75,6 +80,21 @@ public final class AgentProcess {
     /** Starts the agent unless it runs. No session is resumed by that. */
     public synchronized AgentInfo connect() {
         return client.state() == ClientState.DISCONNECTED ? client.connect() : client.agent();
+    }
+
+    /** As {@link #connect}, for a session that is to open. */
+    synchronized AgentInfo connectForSession() {
+        return confinement.bind(client, connect());
+    }
+
+    /** Puts a session under the rules that the settings now have for its folder. Its approval mode stays. */
+    void renewRules(Session session, Path cwd) {
+        sideAgents.renewRules(session, cwd);
+        renewSandbox(session);
+    }
+
+    void renewSandbox(Session session) {
+        confinement.update(session.permissions().rules(), workbench.renamedSince(renamingsBefore));
     }
 
     /** What the agent said of itself; null if it has never answered. */
@@ -141,7 +161,7 @@ public final class AgentProcess {
     public void stop() {
         signIn.cancel();
         sideAgents.beginStop();
-        try {
+        try (confinement) {
             client.close();
         } finally {
             sideAgents.close();

@@ -179,6 +179,7 @@ public final class LocalSession implements SessionController {
                     session == null
                             ? plan.spec().approve()
                             : Words.of(session.permissions().mode()),
+                    process.confinement.mode(),
                     prompts.pending.waiting(),
                     process.questionsOf(session),
                     // A sign-in for another session may have brought this one back.
@@ -449,7 +450,8 @@ public final class LocalSession implements SessionController {
     @Override
     public Inventory inventory() {
         Policy policy = open == null ? null : session().permissions();
-        return Inventory.take(plan, process.agent(), policy, process.sideAgents.troubles(), workbench);
+        return Inventory.take(
+                plan, process.agent(), policy, process.confinement.mode(), process.sideAgents.troubles(), workbench);
     }
 
     @Override

@@ -148,7 +148,7 @@ public final class OpenSession {
             followWorktree(workbench);
         }
         if (workbench.hasReloaded()) {
-            process.sideAgents.renewRules(session, plan.cwd());
+            process.renewRules(session, plan.cwd());
         }
         process.sideAgents.follow(session, face.hasPerson(), plan.request().save());
         // The hub that holds a room's agent owns its session, and runs the hooks.

@@ -27,6 +27,7 @@ record SessionApprovals(LocalSession owner, SessionHost host) implements Session
 
     @Override
     public void setMode(String mode) {
+        owner.process().confinement.requireFit(mode, owner.process().agent());
         owner.session().setPermissions(owner.process().sideAgents.policy(mode, policy().rules()));
         owner.changed();
     }
@@ -74,6 +75,7 @@ record SessionApprovals(LocalSession owner, SessionHost host) implements Session
             OpenSession open = session.opened();
             if (open != null) {
                 book.apply(saved, session.plan(), open.session());
+                session.process().renewSandbox(open.session());
             }
         }
         return host.inBackground(() -> book.save(saved));

@@ -156,7 +156,7 @@ public final class SessionHost implements AutoCloseable {
 
     private AgentProcess processFor(SessionPlan plan) {
         for (AgentProcess process : processes) {
-            if (process.spec.equals(plan.spec())) {
+            if (process.spec.equals(plan.spec()) && process.confinement.canServe(plan, process.agent())) {
                 return process;
             }
         }

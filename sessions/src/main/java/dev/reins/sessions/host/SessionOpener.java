@@ -92,7 +92,7 @@ final class SessionOpener {
     }
 
     private OpenSession fresh() {
-        process.connect();
+        process.connectForSession();
         SessionSetup setup = begin(plan.cwd(), null, null, null);
         Session session = process.signedIn(() -> client.newSession(setup));
         return opened(session, inheritedBy(session), null);
@@ -104,6 +104,7 @@ final class SessionOpener {
     }
 
     private OpenSession fromAgent() {
+        process.connectForSession();
         SessionSummary listed = AgentSessions.find(process, plan);
         Path cwd = plan.request().cwd() != null ? plan.cwd() : Path.of(listed.cwd());
         for (SavedSession known : history.withAgentId(listed.id())) {
@@ -124,7 +125,7 @@ final class SessionOpener {
         if (copy == CopyMode.NO && plan.agentMatch() != AgentMatch.OTHER) {
             journal = history.reopen(saved, header(plan.cwd(), earlier.origin(), earlier.title()));
         }
-        AgentInfo agent = process.connect();
+        AgentInfo agent = process.connectForSession();
         if (!plan.isWithSameAgent(agent)) {
             if (plan.request().session() instanceof SessionRef.Latest) {
                 plan.requireSameAgent(agent);
@@ -261,7 +262,15 @@ final class SessionOpener {
                 plan.savedDirectories().stream().map(Path::toString).toList();
         String workspace = SessionSetup.in(cwd).cwd().toString();
         return new JournalHeader(
-                spec.agent(), spec.protocol(), "", workspace, directories, spec.template(), origin, title);
+                spec.agent(),
+                spec.protocol(),
+                "",
+                workspace,
+                directories,
+                spec.template(),
+                origin,
+                title,
+                spec.sandboxPlan().isOn());
     }
 
     private void dropJournal() {

@@ -9,6 +9,7 @@ import dev.reins.client.model.Question;
 import dev.reins.client.model.Room;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.UsageTotal;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.undo.Checkpoints;
 import dev.reins.store.history.AgentIdentity;
@@ -52,6 +53,7 @@ public record SessionStatus(
         boolean working,
         @Nullable String whyNoSnapshots,
         String approval,
+        SandboxMode sandbox,
         List<Submission> waiting,
         List<Question> questions,
         @Nullable SessionProblem problem,
@@ -120,6 +122,7 @@ public record SessionStatus(
                 true,
                 LocalSession.NOT_OPEN,
                 plan.spec().approve(),
+                plan.sandboxMode(),
                 List.of(),
                 List.of(),
                 null,

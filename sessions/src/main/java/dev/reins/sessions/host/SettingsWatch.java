@@ -88,7 +88,7 @@ public final class SettingsWatch {
             OpenSession open = session.opened();
             if (open != null) {
                 Path cwd = session.plan().cwd();
-                session.process().sideAgents.renewRules(open.session(), cwd);
+                session.process().renewRules(open.session(), cwd);
             }
         }
     }

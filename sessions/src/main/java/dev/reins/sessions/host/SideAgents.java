@@ -7,7 +7,10 @@ import dev.reins.client.Session;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.transport.Transport;
+import dev.reins.sandbox.SandboxBuilder;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxMode;
+import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.sessions.plan.AgentProcessSpec;
 import dev.reins.sessions.plan.ChosenAgent;
 import dev.reins.sessions.plan.SessionPlan;
@@ -18,11 +21,14 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SandboxSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The reviewer and the helper of the sessions of one agent process. Neither is loaded until it is wanted. Any thread may use it. */
@@ -143,7 +149,23 @@ public final class SideAgents implements AutoCloseable {
                     if (warnings.add(warning)) {
                         workbench.warn(warning);
                     }
-                });
+                },
+                sandboxFor(chosen.transport(), entry));
+    }
+
+    /** A side agent is shown what a confined agent wrote, so it is confined too. */
+    private @Nullable Function<Path, SandboxBuilder> sandboxFor(Transport agent, @Nullable AgentSettings entry) {
+        if (plan.sandboxMode() == SandboxMode.OFF || !(agent instanceof Agent)) {
+            return null;
+        }
+        SandboxSettings shared = spec.sandbox().plus(entry == null ? SandboxSettings.NONE : entry.sandbox());
+        SandboxSettings own = new SandboxSettings(
+                true, absolute(shared.read()), absolute(shared.write()), shared.hosts(), shared.env(), List.of());
+        return folder -> new SandboxPlan(own, List.of(), List.of()).builder(workbench, folder, Map.of(), agent);
+    }
+
+    private static List<Path> absolute(List<Path> paths) {
+        return paths.stream().filter(Path::isAbsolute).toList();
     }
 
     /** What is wrong with them at present, in sentences that may hold secrets. */

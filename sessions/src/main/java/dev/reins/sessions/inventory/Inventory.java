@@ -3,6 +3,7 @@ package dev.reins.sessions.inventory;
 import dev.reins.client.Policy;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.plan.SessionPlan;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param agent null until it has answered
  * @param template as {@code id@version}
  * @param providers what Reins serves to the agent
+ * @param sandbox whether it is confined, and what the settings add, in words
  * @param rules how many there are of each effect that has any
  * @param reviewer who it is, in words; null if there is none
  * @param helper likewise
@@ -28,6 +30,7 @@ public record Inventory(
         List<Path> directories,
         List<String> providers,
         String approval,
+        String sandbox,
         Map<String, Integer> rules,
         @Nullable String reviewer,
         @Nullable String helper,
@@ -46,8 +49,9 @@ public record Inventory(
             SessionPlan plan,
             @Nullable AgentInfo agent,
             @Nullable Policy policy,
+            SandboxMode sandbox,
             List<String> troubles,
             Workbench workbench) {
-        return new InventoryBuilder(plan, agent, policy, workbench).inventory(troubles);
+        return new InventoryBuilder(plan, agent, policy, workbench).inventory(sandbox, troubles);
     }
 }

@@ -11,6 +11,7 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.inventory.Inventory.AgentFacts;
 import dev.reins.sessions.inventory.Inventory.ServerFacts;
 import dev.reins.sessions.plan.AgentProcessSpec;
@@ -22,6 +23,7 @@ import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.McpSettings;
 import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SandboxSettings;
 import dev.reins.store.settings.Switches;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -29,7 +31,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Sets what a plan asked for beside what the agent agreed to. */
@@ -53,7 +58,7 @@ final class InventoryBuilder {
         this.policy = policy;
     }
 
-    Inventory inventory(List<String> troubles) {
+    Inventory inventory(SandboxMode sandbox, List<String> troubles) {
         degraded.addAll(plan.shortfalls());
         countSecrets();
         List<ServerFacts> servers = spec.mcpServers().stream().map(this::server).toList();
@@ -77,6 +82,7 @@ final class InventoryBuilder {
                 spec.directories(),
                 providers(),
                 approval,
+                describe(sandbox),
                 count(policy == null ? spec.rules() : policy.rules()),
                 describe(spec.reviewer()),
                 describe(spec.helper()),
@@ -189,6 +195,21 @@ final class InventoryBuilder {
                 .map(method -> masker.text(method.id()))
                 .toList();
         return new AgentFacts(name, version, info.protocol(), capabilities, signIn);
+    }
+
+    private String describe(SandboxMode mode) {
+        if (mode == SandboxMode.OFF) {
+            return "off";
+        }
+        SandboxSettings own = spec.sandbox();
+        StringJoiner text =
+                new StringJoiner("; ").add(mode == SandboxMode.ON ? "on" : "on, with a read-only workspace");
+        Map<String, List<?>> lists = new TreeMap<>(Map.of(
+                "also reads", own.read(), "also writes", own.write(), "hosts", own.hosts(), "variables", own.env()));
+        lists.values().removeIf(List::isEmpty);
+        lists.forEach((what, items) ->
+                text.add(what + " " + items.stream().map(String::valueOf).collect(Collectors.joining(", "))));
+        return text.toString();
     }
 
     private static @Nullable String describe(ReviewerSettings reviewer) {

@@ -12,6 +12,7 @@ import dev.reins.client.model.Status;
 import dev.reins.present.wording.PermissionText;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.host.Face;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OpenSession;
@@ -108,6 +109,7 @@ final class SessionListing {
                 Words.of(status.face()),
                 masker.text(status.agentName()),
                 status.cwd().toString(),
+                status.sandbox() != SandboxMode.OFF,
                 title,
                 Words.cut(masker.forApproval(doing(status, failure)), MAX_DOING),
                 state == LiveState.IDLE ? countChanges(status) : changes,

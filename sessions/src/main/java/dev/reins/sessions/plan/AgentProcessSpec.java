@@ -5,14 +5,17 @@ import dev.reins.client.Reviewer;
 import dev.reins.client.Rule;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
 import dev.reins.store.settings.HelperSettings;
+import dev.reins.store.settings.PermissionSettings;
 import dev.reins.store.settings.Renaming;
 import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SandboxSettings;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.Switches;
@@ -32,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param entry the agent's settings, if it has any
  * @param approve the name of an approval mode
  * @param rules those of the settings, the template and the agent's entry that hold in the session's project
+ * @param sandbox as in {@link SandboxPlan}
  * @param variables those of the session's worktree, for the agent and its terminals
  */
 public record AgentProcessSpec(
@@ -43,13 +47,14 @@ public record AgentProcessSpec(
         Switches switches,
         String approve,
         List<Rule> rules,
+        SandboxSettings sandbox,
         ReviewerSettings reviewer,
         HelperSettings helper,
         JournalHeader.@Nullable TemplateUsed template,
         Map<String, String> variables) {
 
     /** The names that {@code approve} can have. */
-    public static final List<String> APPROVAL_MODES = List.of("ask", "reads", "review", "all", "none");
+    public static final List<String> APPROVAL_MODES = PermissionSettings.MODES;
 
     AgentProcessSpec withServers(List<McpServer> servers) {
         return new AgentProcessSpec(
@@ -61,6 +66,7 @@ public record AgentProcessSpec(
                 switches,
                 approve,
                 rules,
+                sandbox,
                 reviewer,
                 helper,
                 template,
@@ -83,12 +89,27 @@ public record AgentProcessSpec(
         return List.copyOf(all);
     }
 
+    public SandboxPlan sandboxPlan() {
+        return new SandboxPlan(sandbox, rules, directories);
+    }
+
+    /** The hosts that its sandbox has under other settings. */
+    public List<String> hostsUnder(Settings global, Renaming renaming) {
+        Template now = template == null ? null : global.templates().get(renaming.template(template.id()));
+        AgentSettings own = entry == null ? null : global.agents().get(renaming.agent(entry.name()));
+        return (now == null ? global : global.under(now))
+                .sandbox()
+                .plus(own == null ? SandboxSettings.NONE : own.sandbox())
+                .hosts();
+    }
+
     /** The policy of a mode, with no rules yet. */
     public static Policy policy(String mode, Supplier<Reviewer> judge) {
         return switch (mode) {
             case "ask" -> Policy.ask();
             case "reads" -> Policy.reads();
             case "review" -> Policy.review(judge.get());
+            case "auto" -> Policy.auto();
             case "all" -> Policy.all();
             case "none" -> Policy.none();
             default ->

@@ -1,10 +1,10 @@
 package dev.reins.sessions.plan;
 
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.worktrees.WorktreePlaces;
 import dev.reins.store.history.SavedSession;
-import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ public final class NearbySessions {
         this.withDropped = withDropped;
         this.folder = PrivateFiles.realPath(folder.toAbsolutePath());
         this.userHome = workbench.environment().userHome();
-        this.workTree = ProjectRoot.workTree(this.folder, userHome);
+        this.workTree = GitLayout.workTree(this.folder, userHome);
         this.places = new WorktreePlaces(workbench.folders());
     }
 
@@ -89,7 +89,7 @@ public final class NearbySessions {
         if (workTree == null
                 || !other.startsWith(workTree)
                 || !Files.isDirectory(other)
-                || !workTree.equals(ProjectRoot.workTree(other, userHome))) {
+                || !workTree.equals(GitLayout.workTree(other, userHome))) {
             return OUTSIDE;
         }
         return folder.startsWith(other) ? folder.getNameCount() - other.getNameCount() : ELSEWHERE_IN_TREE;

@@ -123,6 +123,11 @@ final class PlanBuilder {
         if (spec.approve().equals("review")) {
             spec.requireReviewer(workbench);
         }
+        if (forSession && spec.sandboxPlan().isOn() && (!local || agent.transport() instanceof RemoteAgent)) {
+            throw new UsageException("The agent " + agent.launch().label("")
+                    + " runs on another machine, where no sandbox of this Reins can hold it. Confine it there, and use "
+                    + (spec.approve().equals("auto") ? "another approval mode than auto" : "--no-sandbox") + " here.");
+        }
         List<Path> kept = new ArrayList<>(spec.directories());
         kept.retainAll(SessionRoots.wanted(request, saved, workbench.settings(), cwd));
         Map<String, String> asked = new LinkedHashMap<>(templateOptions());
@@ -160,6 +165,13 @@ final class PlanBuilder {
                 !forSession && approve.equals("review") ? "ask" : approve,
                 AgentProcessSpec.rulesIn(
                         settings, entry, lost, cwd, workbench.environment().userHome()),
+                SandboxChoice.of(
+                        request,
+                        approve,
+                        settings,
+                        entry,
+                        template,
+                        saved != null && saved.header().sandboxed()),
                 reviewer(),
                 helped ? settings.helper() : HelperSettings.OFF,
                 template == null

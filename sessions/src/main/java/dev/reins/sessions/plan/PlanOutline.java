@@ -1,5 +1,6 @@
 package dev.reins.sessions.plan;
 
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
@@ -17,16 +18,17 @@ public record PlanOutline(
         Path cwd,
         AgentIdentity agent,
         String approve,
+        SandboxMode sandbox,
         boolean localWorkspace,
         @Nullable String server,
         @Nullable SavedSession saved,
         boolean resumes) {
     /** The outline of the session that {@link #another} asks for. */
     public PlanOutline forAnother() {
-        return new PlanOutline(another, cwd, agent, approve, localWorkspace, server, null, false);
+        return new PlanOutline(another, cwd, agent, approve, sandbox, localWorkspace, server, null, false);
     }
 
     public PlanOutline withAnother(SessionRequest request) {
-        return new PlanOutline(request, cwd, agent, approve, localWorkspace, server, saved, resumes);
+        return new PlanOutline(request, cwd, agent, approve, sandbox, localWorkspace, server, saved, resumes);
     }
 }

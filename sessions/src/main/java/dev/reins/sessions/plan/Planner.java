@@ -1,11 +1,16 @@
 package dev.reins.sessions.plan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.live.LiveEntry;
 import dev.reins.store.live.LiveRegistry;
+import dev.reins.store.settings.AgentSettings;
+import dev.reins.store.settings.Settings;
 import dev.reins.store.settings.Template;
 import java.nio.file.Path;
 import java.util.Set;
@@ -46,6 +51,23 @@ public record Planner(Workbench workbench) {
     /** For a call that opens no session, and so needs no reviewer, no MCP server and none of their secrets. */
     public SessionPlan planAgentCall(SessionRequest request) {
         return new PlanBuilder(this, request).build(false);
+    }
+
+    /** The sandbox that a new session would have in a project, for the set-up that comes before it. The request need name no agent. */
+    public SandboxPlan sandboxOf(SessionRequest request, Path project) {
+        Template template = template(request, true);
+        Settings settings =
+                template == null ? workbench.settings() : workbench.settings().under(template);
+        String name = request.agent() instanceof AgentRef.Named named
+                ? named.name()
+                : request.agent() == null ? defaultAgent(template) : null;
+        AgentSettings entry = name == null ? null : settings.agents().get(name);
+        String approve = requireNonNullElse(request.approve(), requireNonNullElse(settings.approve(), "ask"));
+        return new SandboxPlan(
+                SandboxChoice.of(request, approve, settings, entry, template, false),
+                AgentProcessSpec.rulesIn(
+                        settings, entry, false, project, workbench.environment().userHome()),
+                SessionRoots.present(SessionRoots.wanted(request, null, settings, project), _ -> {}));
     }
 
     /** The template that a request names, or for a {@code fresh} session the default one. */

@@ -8,6 +8,7 @@ import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.McpServer;
 import dev.reins.client.transport.RemoteAgent;
 import dev.reins.client.transport.Transport;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +70,11 @@ public record SessionPlan(
     public SessionRequest requestAnother() {
         String template = spec.template() == null ? null : spec.template().id();
         return request.forNew(agentRef(), spec.protocol(), template, cwd, request.options())
-                .withReach(request.reach().withDefaultRoom(spec.agent().room()));
+                .withReach(request.reach().withDefaultRoom(spec.agent().room()))
+                .withSandbox(
+                        saved != null && saved.header().sandboxed()
+                                ? spec.sandbox().enabled()
+                                : request.sandbox());
     }
 
     /** Names the agent whatever the settings' default, and wherever the request is planned. */
@@ -89,10 +95,28 @@ public record SessionPlan(
                 cwd,
                 spec.agent(),
                 spec.approve(),
+                sandboxMode(),
                 hasLocalWorkspace(),
                 server,
                 saved,
                 resumes() != null);
+    }
+
+    /** How its agent starts. One that is known never to ask gets a read-only workspace where the mode is to stop every change. */
+    public SandboxMode sandboxMode() {
+        boolean neverAsks = transport instanceof Agent agent && agent.builtIn().equals(Optional.of("pi"));
+        if (neverAsks
+                && forbidsChanges(spec.approve())
+                && hasLocalWorkspace()
+                && !Boolean.FALSE.equals(spec.sandbox().enabled())) {
+            return SandboxMode.READ_ONLY;
+        }
+        return spec.sandboxPlan().isOn() ? SandboxMode.ON : SandboxMode.OFF;
+    }
+
+    /** Whether an approval mode is chosen so that nothing changes unasked. */
+    public static boolean forbidsChanges(String approve) {
+        return approve.equals("none") || approve.equals("reads");
     }
 
     /** Whether the agent works on this machine's files. */

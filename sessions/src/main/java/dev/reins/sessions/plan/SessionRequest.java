@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param options the agent's options to set, by id or category
  * @param approve the name of an approval mode
+ * @param sandbox whether to confine the agent
  */
 public record SessionRequest(
         @Nullable AgentRef agent,
@@ -23,13 +24,14 @@ public record SessionRequest(
         List<Path> directories,
         Map<String, String> options,
         @Nullable String approve,
+        @Nullable Boolean sandbox,
         boolean save,
         RemoteOptions reach) {
 
     /** As the {@code template}, turns down the default one. */
     public static final String NO_TEMPLATE = "";
 
-    /** A request for a new session, with the directories, the approval mode and the remote options of this one. */
+    /** A request for a new session, with the directories, the approval mode, the sandbox and the remote options of this one. */
     public SessionRequest forNew(
             @Nullable AgentRef who,
             @Nullable Integer version,
@@ -38,13 +40,35 @@ public record SessionRequest(
             Map<String, String> values) {
         SessionRef fresh = new SessionRef.Fresh();
         return new SessionRequest(
-                who, fresh, CopyMode.NO, version, templateId, workspace, directories, values, approve, save, reach);
+                who,
+                fresh,
+                CopyMode.NO,
+                version,
+                templateId,
+                workspace,
+                directories,
+                values,
+                approve,
+                sandbox,
+                save,
+                reach);
     }
 
     /** Options and a room are left behind, since they mean nothing to another agent. */
     public SessionRequest withAgent(@Nullable AgentRef other) {
         return new SessionRequest(
-                other, session, copy, null, template, cwd, directories, Map.of(), approve, save, RemoteOptions.DEFAULT);
+                other,
+                session,
+                copy,
+                null,
+                template,
+                cwd,
+                directories,
+                Map.of(),
+                approve,
+                sandbox,
+                save,
+                RemoteOptions.DEFAULT);
     }
 
     /** Whether it asks for a session with no past. */
@@ -54,7 +78,7 @@ public record SessionRequest(
 
     public SessionRequest withCopy(CopyMode how) {
         return new SessionRequest(
-                agent, session, how, protocol, template, cwd, directories, options, approve, save, reach);
+                agent, session, how, protocol, template, cwd, directories, options, approve, sandbox, save, reach);
     }
 
     /** A request to go on in a copy of a saved session, which keeps that session's last options. */
@@ -62,7 +86,7 @@ public record SessionRequest(
         CopyMode how = briefed ? CopyMode.CONTEXT_FORK : CopyMode.FORK;
         SessionRef saved = new SessionRef.ById(id);
         return new SessionRequest(
-                agent, saved, how, protocol, template, cwd, directories, Map.of(), approve, save, reach);
+                agent, saved, how, protocol, template, cwd, directories, Map.of(), approve, sandbox, save, reach);
     }
 
     /** The template chooses the agent, if it names one. */
@@ -70,7 +94,7 @@ public record SessionRequest(
         AgentRef who = chosen.agent() == null ? agent : null;
         RemoteOptions how = chosen.agent() == null ? reach : RemoteOptions.DEFAULT;
         return new SessionRequest(
-                who, session, copy, null, chosen.id(), cwd, directories, Map.of(), approve, save, how);
+                who, session, copy, null, chosen.id(), cwd, directories, Map.of(), approve, sandbox, save, how);
     }
 
     /** A request for a saved session, which brings its own agent, workspace and template. */
@@ -78,21 +102,33 @@ public record SessionRequest(
         SessionRef saved = new SessionRef.ById(id);
         RemoteOptions how = sameAgent == null ? RemoteOptions.DEFAULT : reach;
         return new SessionRequest(
-                sameAgent, saved, CopyMode.NO, null, null, null, List.of(), Map.of(), approve, save, how);
+                sameAgent, saved, CopyMode.NO, null, null, null, List.of(), Map.of(), approve, sandbox, save, how);
     }
 
     public SessionRequest withProtocol(int version) {
         return new SessionRequest(
-                agent, session, copy, version, template, cwd, directories, options, approve, save, reach);
+                agent, session, copy, version, template, cwd, directories, options, approve, sandbox, save, reach);
     }
 
     public SessionRequest withDirectories(List<Path> all) {
-        return new SessionRequest(agent, session, copy, protocol, template, cwd, all, options, approve, save, reach);
+        return new SessionRequest(
+                agent, session, copy, protocol, template, cwd, all, options, approve, sandbox, save, reach);
     }
 
     public SessionRequest withCwd(Path workspace) {
         return new SessionRequest(
-                agent, session, copy, protocol, template, workspace, directories, options, approve, save, reach);
+                agent,
+                session,
+                copy,
+                protocol,
+                template,
+                workspace,
+                directories,
+                options,
+                approve,
+                sandbox,
+                save,
+                reach);
     }
 
     /** The same from a face that has no person. */
@@ -102,16 +138,21 @@ public record SessionRequest(
 
     SessionRequest withReach(RemoteOptions how) {
         return new SessionRequest(
-                agent, session, copy, protocol, template, cwd, directories, options, approve, save, how);
+                agent, session, copy, protocol, template, cwd, directories, options, approve, sandbox, save, how);
     }
 
     public SessionRequest withApprove(@Nullable String mode) {
         return new SessionRequest(
-                agent, session, copy, protocol, template, cwd, directories, options, mode, save, reach);
+                agent, session, copy, protocol, template, cwd, directories, options, mode, sandbox, save, reach);
+    }
+
+    public SessionRequest withSandbox(@Nullable Boolean on) {
+        return new SessionRequest(
+                agent, session, copy, protocol, template, cwd, directories, options, approve, on, save, reach);
     }
 
     public SessionRequest withSession(SessionRef which) {
         return new SessionRequest(
-                agent, which, copy, protocol, template, cwd, directories, options, approve, save, reach);
+                agent, which, copy, protocol, template, cwd, directories, options, approve, sandbox, save, reach);
     }
 }

@@ -5,8 +5,10 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Policy;
 import dev.reins.client.Session;
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.model.Capability;
@@ -21,6 +23,9 @@ import dev.reins.client.model.TurnResult;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Threads;
 import dev.reins.client.transport.Transport;
+import dev.reins.sandbox.SandboxBuilder;
+import dev.reins.sessions.confinement.SandboxMode;
+import dev.reins.sessions.confinement.SessionSandbox;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -31,6 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,31 +54,39 @@ public final class SideAgent implements WarmConnection.SideConnection {
      *
      * @param model null for the agent's usual one
      * @param warnings is told if the agent does not take the model
+     * @param sandbox describes one for its folder; null unless the session is confined
      */
     public record SideAgentSpec(
-            Transport transport, int protocol, @Nullable String model, Consumer<String> warnings) {}
+            Transport transport,
+            int protocol,
+            @Nullable String model,
+            Consumer<String> warnings,
+            @Nullable Function<Path, SandboxBuilder> sandbox) {}
 
     private final SideAgentSpec spec;
     private final AcpClient client;
     private final Path scratch;
+    private final @Nullable SessionSandbox sandbox;
     private volatile @Nullable Session session;
     private volatile CompletableFuture<Void> forgetting = CompletableFuture.allOf();
 
     public SideAgent(SideAgentSpec spec) {
         this.spec = spec;
-        this.client = AcpClient.builder()
-                .agent(receiver -> new AbortingChannel(spec.transport().open(receiver)))
-                .protocol(spec.protocol())
-                .permissions(Policy.none())
-                .serveFiles(false, false)
-                .serveTerminals(false)
-                .build();
         try {
             scratch = Files.createTempDirectory("reins-scratch-");
         } catch (IOException e) {
             throw new AcpException("Its scratch folder cannot be made: " + PrivateFiles.cause(e) + ".", e);
         }
         scratch.toFile().deleteOnExit();
+        Function<Path, SandboxBuilder> described = spec.sandbox();
+        sandbox = described == null ? null : new SessionSandbox(SandboxMode.READ_ONLY, () -> described.apply(scratch));
+        AcpClientBuilder builder = AcpClient.builder()
+                .agent(new AbortingTransport(spec.transport()))
+                .protocol(spec.protocol())
+                .permissions(Policy.none())
+                .serveFiles(false, false)
+                .serveTerminals(false);
+        client = (sandbox == null ? builder : builder.sandbox(sandbox)).build();
     }
 
     @Override
@@ -186,9 +200,23 @@ public final class SideAgent implements WarmConnection.SideConnection {
     @Override
     public void close() {
         Threads.awaitAll(List.of(forgetting), FORGET_AT_CLOSE);
-        client.close();
+        try (sandbox) {
+            client.close();
+        }
         emptyScratch();
         scratch.toFile().delete();
+    }
+
+    private record AbortingTransport(Transport agent) implements Transport {
+        @Override
+        public Channel open(Receiver receiver) {
+            return new AbortingChannel(agent.open(receiver));
+        }
+
+        @Override
+        public Transport confinedBy(Confinement sandbox) {
+            return new AbortingTransport(agent.confinedBy(sandbox));
+        }
     }
 
     /** There is nothing to wait for, and some agents take seconds to leave by themselves. */

@@ -3,8 +3,8 @@ package dev.reins.sessions.undo;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.FileChange;
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
-import dev.reins.store.home.ProjectRoot;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,7 +30,7 @@ public final class SnapshotPaths {
      */
     public static List<String> in(Path workspace, Path here, Path userHome, List<String> typed) {
         Path real = PrivateFiles.realPath(workspace);
-        Path top = requireNonNullElse(ProjectRoot.workTree(real, userHome), real);
+        Path top = requireNonNullElse(GitLayout.workTree(real, userHome), real);
         Path from = PrivateFiles.realPath(here);
         Path start = from.startsWith(top) ? from : real;
         List<String> paths = new ArrayList<>();

@@ -5,12 +5,16 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.reins.client.json.Json;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.client.transport.Transport;
+import dev.reins.sandbox.Sandbox;
+import dev.reins.sandbox.SandboxBuilder;
+import dev.reins.sessions.confinement.RefusedHosts;
 import dev.reins.store.masking.Masker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -46,19 +50,41 @@ public record ShellCommand(Json command, Duration limit) {
      * Runs it until it exits, its time is up or {@code stop} completes, and describes the run as a batch's result does.
      *
      * @param variables are added to the environment
+     * @param sandbox describes the one to run it in; null for none
      * @param lines hears each line of the output, masked, on another thread
      */
     public Json run(
-            Path cwd, Map<String, String> variables, Masker masker, CompletableFuture<?> stop, Consumer<String> lines) {
+            Path cwd,
+            Map<String, String> variables,
+            @Nullable SandboxBuilder sandbox,
+            Masker masker,
+            CompletableFuture<?> stop,
+            Consumer<String> lines) {
+        CommandOutput output = new CommandOutput(line -> lines.accept(masker.text(line)));
+        AgentCommand process = AgentCommand.of(argv()).withCwd(cwd);
+        if (sandbox == null) {
+            return masker.json(await(process.withEnv(variables), output, stop));
+        }
+        try (Sandbox running = sandbox.start()) {
+            running.decideHostsWith(new RefusedHosts(output::stderr));
+            Map<String, String> kept = new HashMap<>(variables);
+            kept.entrySet().removeIf(each -> running.withholds(each.getKey(), each.getValue()));
+            return masker.json(await(process.withEnv(kept).confinedBy(running), output, stop));
+        }
+    }
+
+    private List<String> argv() {
         List<String> argv = new ArrayList<>(WRAPPER);
         if (command.isString()) {
             argv.addAll(List.of("/bin/sh", "-c", "--", command.string("")));
         }
         command.items().forEach(word -> argv.add(word.string("")));
+        return argv;
+    }
+
+    private Json await(AgentCommand process, CommandOutput output, CompletableFuture<?> stop) {
         long start = System.nanoTime();
-        CommandOutput output = new CommandOutput(line -> lines.accept(masker.text(line)));
-        Transport.Channel channel =
-                AgentCommand.of(argv).withEnv(variables).withCwd(cwd).open(output);
+        Transport.Channel channel = process.open(output);
         CompletableFuture<Boolean> late =
                 new CompletableFuture<Boolean>().completeOnTimeout(true, limit.toMillis(), MILLISECONDS);
         CompletableFuture.anyOf(output.exit, late, stop).join();
@@ -66,14 +92,13 @@ public record ShellCommand(Json command, Duration limit) {
         boolean timedOut = !late.complete(false) && exit.isNull();
         long millis = Duration.ofNanos(System.nanoTime() - start).toMillis();
         channel.abort();
-        Json result = Json.object(
+        return Json.object(
                 "command", command,
                 "passed", exit.equals(Json.of(0)),
                 "exit_code", exit,
                 "timed_out", timedOut,
                 "duration_ms", millis,
                 "output", output.tail());
-        return masker.json(result);
     }
 
     /** Passes each line on, and keeps the last ones. */

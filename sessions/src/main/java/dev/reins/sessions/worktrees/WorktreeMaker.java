@@ -133,7 +133,7 @@ public final class WorktreeMaker {
                             + " `reins worktree accept` in " + tree.origin() + " shows it and asks.");
         }
         checkStop();
-        Json run = setup.run(known, log, workbench, stop, progress);
+        Json run = setup.run(known, log, request.sandbox(), workbench, stop, progress);
         checkStop();
         if (run.hasValue() && !run.get("passed").isTrue()) {
             String how = run.get("timed_out").isTrue()

@@ -8,8 +8,11 @@ import dev.reins.changes.Worktree;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.sandbox.SandboxBuilder;
 import dev.reins.sessions.Workbench;
+import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.store.home.Folders;
 import dev.reins.store.home.ProjectRoot;
 import dev.reins.store.input.UsageException;
@@ -88,7 +91,7 @@ record WorktreeSetup(
     }
 
     private static Path top(Path folder) {
-        return requireNonNullElse(ProjectRoot.workTree(folder, Path.of("/")), PrivateFiles.realPath(folder));
+        return requireNonNullElse(GitLayout.workTree(folder, Path.of("/")), PrivateFiles.realPath(folder));
     }
 
     private static Path withinRepository(Path folder) {
@@ -109,6 +112,7 @@ record WorktreeSetup(
     Json run(
             Worktrees.SavedWorktree known,
             Path log,
+            SandboxPlan sandbox,
             Workbench workbench,
             CompletableFuture<?> stop,
             WorktreeMaker.Progress progress) {
@@ -130,11 +134,12 @@ record WorktreeSetup(
             PrivateFiles.createFolders(requireNonNull(log.getParent()));
             try (PrintStream out =
                     new PrintStream(Channels.newOutputStream(PrivateFiles.overwrite(log)), true, UTF_8)) {
-                Json run = script.run(cwd, variables, workbench.masker(), stop, line -> {
-                    String masked = ofProject.text(line);
-                    out.println(masked);
-                    progress.output(masked);
-                });
+                Json run = script.run(
+                        cwd, variables, describe(sandbox, known, workbench), workbench.masker(), stop, line -> {
+                            String masked = ofProject.text(line);
+                            out.println(masked);
+                            progress.output(masked);
+                        });
                 return run.with("command", shown)
                         .with("output", ofProject.text(run.get("output").string("")))
                         .with("log", log.toString());
@@ -147,12 +152,27 @@ record WorktreeSetup(
         }
     }
 
+    /** A set-up often copies from the folder that the worktree was made from. */
+    private @Nullable SandboxBuilder describe(SandboxPlan sandbox, Worktrees.SavedWorktree known, Workbench workbench) {
+        Worktree tree = known.tree();
+        return !sandbox.isOn()
+                ? null
+                : sandbox.builder(workbench, tree.cwd(), known.variables())
+                        .readOnlyDirectories(List.of(tree.origin()))
+                        .read(command == null ? List.of(copyOfFile(tree)) : List.of());
+    }
+
+    private static Path copyOfFile(Worktree tree) {
+        return tree.stateFolder().resolve("setup");
+    }
+
     /** Runs a private copy of the very text that was accepted, by the program that its first line names or else by sh. */
     private @Nullable ShellCommand script(Worktree tree, Folders folders) throws IOException {
         if (file == null || !file.isAccepted(folders)) {
             return null;
         }
-        Path copy = PrivateFiles.createFolders(tree.stateFolder()).resolve("setup");
+        PrivateFiles.createFolders(tree.stateFolder());
+        Path copy = copyOfFile(tree);
         PrivateFiles.replace(copy, file.text().getBytes(UTF_8), false);
         List<String> argv = new ArrayList<>(
                 file.text().startsWith("#!")

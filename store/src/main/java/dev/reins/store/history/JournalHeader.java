@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param agentSession the agent's id for the session
  * @param title the title that it came with, from the agent's list or from the session that it was copied from
+ * @param sandboxed whether its agent was confined, as it then is when the session goes on
  */
 public record JournalHeader(
         AgentIdentity agent,
@@ -19,8 +20,8 @@ public record JournalHeader(
         List<String> additionalDirectories,
         @Nullable TemplateUsed template,
         @Nullable Origin origin,
-        @Nullable String title) {
-
+        @Nullable String title,
+        boolean sandboxed) {
     /** The template that a session began with, as it was then. */
     public record TemplateUsed(String id, int version, String fingerprint) {
         static TemplateUsed read(Json json) {
@@ -46,18 +47,20 @@ public record JournalHeader(
     public record Origin(String session, boolean briefed) {}
 
     JournalHeader withAgentSession(String id) {
-        return new JournalHeader(agent, protocol, id, cwd, additionalDirectories, template, origin, title);
+        return new JournalHeader(agent, protocol, id, cwd, additionalDirectories, template, origin, title, sandboxed);
     }
 
     JournalHeader withTitle(@Nullable String text) {
-        return new JournalHeader(agent, protocol, agentSession, cwd, additionalDirectories, template, origin, text);
+        return new JournalHeader(
+                agent, protocol, agentSession, cwd, additionalDirectories, template, origin, text, sandboxed);
     }
 
     /** With the present names of its agent and its template. */
     JournalHeader renamed(Renaming renaming) {
         AgentIdentity named = agent.id() == null ? agent : agent.withId(renaming.agent(agent.id()));
         TemplateUsed used = template == null ? null : template.renamed(renaming);
-        return new JournalHeader(named, protocol, agentSession, cwd, additionalDirectories, used, origin, title);
+        return new JournalHeader(
+                named, protocol, agentSession, cwd, additionalDirectories, used, origin, title, sandboxed);
     }
 
     Json toJson() {
@@ -66,7 +69,8 @@ public record JournalHeader(
                 .with("additional_directories", additionalDirectories.isEmpty() ? null : additionalDirectories)
                 .with("template", template == null ? null : template.toJson())
                 .with("origin", from)
-                .with("title", title);
+                .with("title", title)
+                .with("sandbox", sandboxed ? Json.of(true) : null);
     }
 
     static JournalHeader read(Json json) {
@@ -81,7 +85,8 @@ public record JournalHeader(
                 texts(json.get("additional_directories")),
                 template.isObject() ? TemplateUsed.read(template) : null,
                 origin.isObject() ? new Origin(from, origin.get("briefed").isTrue()) : null,
-                json.get("title").string());
+                json.get("title").string(),
+                json.get("sandbox").isTrue());
     }
 
     static List<String> texts(Json array) {

@@ -30,6 +30,7 @@ public record LiveEntry(
         String openedBy,
         String agent,
         String cwd,
+        boolean sandboxed,
         String title,
         String doing,
         @Nullable ChangeCounts changes,
@@ -62,6 +63,7 @@ public record LiveEntry(
                 .with("opened", opened)
                 .with("agent", agent)
                 .with("cwd", cwd)
+                .with("sandbox", sandboxed)
                 .with("title", title)
                 .with("doing", doing)
                 .with("changes", changes == null ? null : changes.toJson())
@@ -89,6 +91,7 @@ public record LiveEntry(
                 json.get("opened_by").string(""),
                 json.get("agent").string(""),
                 json.get("cwd").string(""),
+                json.get("sandbox").isTrue(),
                 json.get("title").string(""),
                 json.get("doing").string(""),
                 ChangeCounts.read(json.get("changes")),

@@ -3,6 +3,7 @@ package dev.reins.store.masking;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.SecretNames;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import java.util.ArrayList;

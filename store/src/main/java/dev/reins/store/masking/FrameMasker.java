@@ -1,5 +1,6 @@
 package dev.reins.store.masking;
 
+import dev.reins.client.conventions.SecretNames;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Traffic;
 import dev.reins.store.masking.KnownSecrets.SecretMatch;

@@ -1,5 +1,6 @@
 package dev.reins.store.masking;
 
+import dev.reins.client.conventions.SecretNames;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.Field;
@@ -41,19 +42,10 @@ public final class Masker {
         known = new KnownSecrets(env.getOrDefault("REINS_TOKEN", ""));
         frames = new FrameMasker(this, known);
         for (Map.Entry<String, String> variable : env.entrySet()) {
-            if (mayHoldSecret(variable.getKey(), variable.getValue())) {
+            if (SecretNames.mayHoldSecret(variable.getKey(), variable.getValue())) {
                 rememberIfSecret(variable.getKey(), variable.getValue());
             }
         }
-    }
-
-    /** The rest of an environment is full of hashes and ids, which look like tokens. */
-    private static boolean mayHoldSecret(String name, String value) {
-        int address = value.indexOf("://");
-        return SecretNames.isSecret(name)
-                || SecretNames.mentionsSecret(name)
-                || value.startsWith("Bearer ")
-                || (address > 0 && (name.contains("WEBHOOK") || value.indexOf('@', address) > 0));
     }
 
     /** Masks this value from now on, in each of its {@link SecretEncodings}. It is for one whose source makes it a secret. */

@@ -1,6 +1,7 @@
 package dev.reins.store.masking;
 
 import dev.reins.client.conventions.AcpMethods;
+import dev.reins.client.conventions.SecretNames;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.Traffic;

@@ -1,5 +1,6 @@
 package dev.reins.store.masking;
 
+import dev.reins.client.conventions.SecretNames;
 import java.util.BitSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,5 +1,6 @@
 package dev.reins.store.masking;
 
+import dev.reins.client.conventions.SecretNames;
 import java.util.BitSet;
 
 /** Finds the credentials in the URLs of a text, in one pass. */

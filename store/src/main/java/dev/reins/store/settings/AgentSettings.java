@@ -42,6 +42,7 @@ public record AgentSettings(
         Map<String, String> options,
         ReviewerSettings reviewer,
         List<SavedRule> rules,
+        SandboxSettings sandbox,
         @Nullable RemoteAddress remote,
         boolean localWorkspace,
         @Nullable TerminalProfile terminal,
@@ -141,7 +142,19 @@ public record AgentSettings(
         boolean local = agent.flag("local_workspace", !remote);
         TerminalProfile profile = terminal == null ? null : TerminalReader.read(terminal);
         return new AgentSettings(
-                name, argv, cwd, protocol, env, options, reviewer, rules, endpoint, local, profile, refusal);
+                name,
+                argv,
+                cwd,
+                protocol,
+                env,
+                options,
+                reviewer,
+                rules,
+                SandboxSettings.read(agent, context),
+                endpoint,
+                local,
+                profile,
+                refusal);
     }
 
     /** A bad address is refused on use, so that it costs the other agents nothing. */

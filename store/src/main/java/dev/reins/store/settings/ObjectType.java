@@ -52,6 +52,7 @@ public enum ObjectType {
             key("deny", LIST, RULE),
             key("trust_rules|rules", TRUST_RULES, TRUST_RULE),
             key("review_agent|approval_agent", REVIEWER)),
+    SANDBOX("enabled", key("read", LIST), key("write", LIST), key("hosts", LIST), key("env", LIST), key("ports", LIST)),
     TERMINAL_QUESTION("pattern yes no kind"),
     TERMINAL_BLOCK("start end"),
     TERMINAL_PROFILE("prompt quiet_ms", key("questions", LIST, TERMINAL_QUESTION), key("multiline", TERMINAL_BLOCK)),
@@ -67,12 +68,14 @@ public enum ObjectType {
             key("default_config_options", MAP),
             key("terminal", TERMINAL_PROFILE),
             key("review_agent", REVIEWER),
-            key("permissions", PERMISSIONS)),
+            key("permissions", PERMISSIONS),
+            key("sandbox", SANDBOX)),
     TEMPLATE(
             "name version description agent|agent_server model mode effort|reasoning_effort",
             key("mcp_servers", LIST),
             key("additional_directories", LIST),
             key("permissions", PERMISSIONS),
+            key("sandbox", SANDBOX),
             key("assistant_agent", HELPER)),
     HOOK("command timeout_ms", key("args", LIST), key("env", VARIABLES)),
     HOOKS("", key("turn_ended", SINGLE_OR_LIST, HOOK), key("needs_user", SINGLE_OR_LIST, HOOK)),
@@ -101,6 +104,7 @@ public enum ObjectType {
             key("additional_directories", LIST),
             key("serve", SERVE),
             key("permissions", PERMISSIONS),
+            key("sandbox", SANDBOX),
             key("assistant_agent", HELPER),
             key("snapshots", SNAPSHOTS),
             key("storage", STORAGE),
@@ -146,7 +150,7 @@ public enum ObjectType {
     /** The setting whose value may stand in the place of the whole object, as in {@code "snapshots": "off"}. */
     @Nullable
     String shorthand() {
-        return this == SNAPSHOTS ? "mode" : this == REVIEWER ? "enabled" : null;
+        return this == SNAPSHOTS ? "mode" : this == REVIEWER || this == SANDBOX ? "enabled" : null;
     }
 
     private static String camelCase(String key) {

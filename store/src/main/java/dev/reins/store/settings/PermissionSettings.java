@@ -12,12 +12,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@code permissions} object.
  *
- * @param mode ask, reads, review, all or none; null if it names none
+ * @param mode one of {@link #MODES}; null if it names none
  */
 public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewer, List<SavedRule> rules) {
     static final PermissionSettings NONE = new PermissionSettings(null, ReviewerSettings.USUAL, List.of());
 
-    private static final List<String> MODES = List.of("ask", "reads", "review", "all", "none");
+    /** The names of the approval modes. */
+    public static final List<String> MODES = List.of("ask", "reads", "review", "auto", "all", "none");
+
     private static final String NO_PROJECT =
             "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.";
 
@@ -49,7 +51,7 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
             }
         }
         SettingNode written = permissions.get("mode");
-        String mode = written == null ? null : written.oneOf(MODES, "ask, reads, review, all or none");
+        String mode = written == null ? null : written.oneOf(MODES, "ask, reads, review, auto, all or none");
         ReviewerSettings reviewer = ReviewerSettings.read(permissions.object("review_agent"), inTemplate, context);
         return new PermissionSettings(mode, reviewer, List.copyOf(rules));
     }

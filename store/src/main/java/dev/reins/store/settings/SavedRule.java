@@ -3,6 +3,7 @@ package dev.reins.store.settings;
 import dev.reins.client.Rule;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.ToolKind;
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.store.home.ProjectRoot;
 import java.nio.file.Path;
@@ -39,7 +40,7 @@ public record SavedRule(Rule rule, @Nullable String project) {
             return sameProject || within || root.startsWith(named);
         }
         // A subfolder, or a repository that is gone from within another, must not open the whole of what is around it.
-        return sameProject && (within || named.equals(root) || named.equals(ProjectRoot.workTree(named, userHome)));
+        return sameProject && (within || named.equals(root) || named.equals(GitLayout.workTree(named, userHome)));
     }
 
     /** Its item in the list of its effect. */

@@ -38,7 +38,8 @@ public record Settings(
         HelperSettings helper,
         SnapshotSettings snapshots,
         List<HookSettings> hooks,
-        WorktreeSettings worktrees) {
+        WorktreeSettings worktrees,
+        SandboxSettings sandbox) {
 
     /** The settings of a user who has no file. */
     public static Settings none() {
@@ -56,7 +57,8 @@ public record Settings(
                 HelperSettings.OFF,
                 SnapshotSettings.USUAL,
                 List.of(),
-                WorktreeSettings.NONE);
+                WorktreeSettings.NONE,
+                SandboxSettings.NONE);
     }
 
     /** Reads the settings file, and reports its warnings. A mistake in it is a {@link UsageException}. */
@@ -78,7 +80,7 @@ public record Settings(
         return settings;
     }
 
-    /** What to grant when the command line does not say: ask, reads, review, all or none; null if these do not either. */
+    /** What to grant when the command line does not say: one of {@link PermissionSettings#MODES}; null if these do not either. */
     public @Nullable String approve() {
         return permissions.mode();
     }
@@ -108,7 +110,8 @@ public record Settings(
                 requireNonNullElse(template.helper(), helper),
                 snapshots,
                 hooks,
-                worktrees);
+                worktrees,
+                sandbox.plus(template.sandbox()));
     }
 
     /** These settings with one more rule: in a template's own permissions, or with null in the general ones. */
@@ -131,7 +134,8 @@ public record Settings(
                 helper,
                 snapshots,
                 hooks,
-                worktrees);
+                worktrees,
+                sandbox);
     }
 
     /** Leaves out the registry's address, which may hold a password. */

@@ -12,8 +12,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -62,6 +64,16 @@ public final class SettingsFile {
                         "The template " + template + " no longer has permissions of its own in the settings file.");
             }
             owners.forEach(owner -> owner.addRule(rule));
+        });
+    }
+
+    /** Adds a host to the general {@code sandbox.hosts}, unless it is there. */
+    public static void addSandboxHost(ProcessEnvironment environment, String host) {
+        edit(environment, draft -> {
+            Set<Json> hosts =
+                    new LinkedHashSet<>(draft.top().get("sandbox.hosts").items());
+            hosts.add(Json.of(host));
+            draft.top().set("sandbox.hosts", Json.of(List.copyOf(hosts)));
         });
     }
 

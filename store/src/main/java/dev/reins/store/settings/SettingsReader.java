@@ -52,7 +52,8 @@ final class SettingsReader {
                 HelperSettings.read(top.object("assistant_agent")),
                 snapshots(top.object("snapshots")),
                 HookSettings.readAll(top.object("hooks"), context),
-                WorktreeSettings.read(top.object("worktrees"), context));
+                WorktreeSettings.read(top.object("worktrees"), context),
+                SandboxSettings.read(top, context));
         return new CheckedSettings(
                 settings, context.values, context.ownVariables, context.plaintexts, context.serverMistakes);
     }

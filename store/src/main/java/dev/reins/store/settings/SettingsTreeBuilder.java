@@ -81,7 +81,7 @@ final class SettingsTreeBuilder {
         }
     }
 
-    /** To pass over a key among the rules could widen a rule or drop it, and a warning is too easily missed. */
+    /** To pass over a key among the rules could widen a rule or drop it, one of the sandbox could leave that off, and a warning is too easily missed. */
     private void reportUnknown(SettingNode object, String key, JsoncNode value, Set<String> known) {
         if (JsoncDocument.isCommentKey(key)) {
             return;
@@ -91,6 +91,8 @@ final class SettingsTreeBuilder {
         hint = hint.isEmpty() ? Spelling.hint(lower, known) : hint;
         if (object.type == ObjectType.RULE || object.type == ObjectType.TRUST_RULE) {
             throw value.location().mistake(("is an unknown key in a rule. " + hint).strip());
+        } else if (object.type == ObjectType.SANDBOX) {
+            throw value.location().mistake(("is an unknown key of the sandbox. " + hint).strip());
         } else if (object.type == ObjectType.PERMISSIONS
                 && !value.json().items().isEmpty()) {
             throw value.location()

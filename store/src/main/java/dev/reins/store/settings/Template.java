@@ -42,12 +42,24 @@ public record Template(
         @Nullable List<String> mcpServers,
         List<Path> directories,
         @Nullable PermissionSettings permissions,
-        @Nullable HelperSettings helper) {
+        @Nullable HelperSettings helper,
+        SandboxSettings sandbox) {
 
     Template with(SavedRule rule) {
         PermissionSettings more = requireNonNull(permissions).with(List.of(rule));
         return new Template(
-                id, name, version, fingerprint, agent, options, description, mcpServers, directories, more, helper);
+                id,
+                name,
+                version,
+                fingerprint,
+                agent,
+                options,
+                description,
+                mcpServers,
+                directories,
+                more,
+                helper,
+                sandbox);
     }
 
     static Template read(SettingNode template, ReadContext context) {
@@ -61,6 +73,7 @@ public record Template(
         List<Path> directories = context.additionalDirectories(template);
         SettingNode permissions = template.get("permissions");
         SettingNode helper = template.get("assistant_agent");
+        SettingNode sandbox = template.get("sandbox");
         SettingNode version = template.get("version");
         Set<String> folders = new TreeSet<>();
         for (Path directory : directories) {
@@ -69,7 +82,8 @@ public record Template(
         Json effect = Json.object("agent", agent, "options", options, "folders", folders)
                 .with("servers", chosen == null ? null : new TreeSet<>(chosen))
                 .with("permissions", permissions == null ? null : permissions.json())
-                .with("helper", helper == null ? null : helper.json());
+                .with("helper", helper == null ? null : helper.json())
+                .with("sandbox", sandbox == null ? null : sandbox.json());
         String id = template.name();
         String name = requireNonNullElse(template.text("name"), id);
         int number = version == null ? 1 : version.wholeNumber(1, Integer.MAX_VALUE);
@@ -77,7 +91,18 @@ public record Template(
         PermissionSettings rules = permissions == null ? null : PermissionSettings.read(permissions, true, context);
         HelperSettings assistant = helper == null ? null : HelperSettings.read(helper);
         return new Template(
-                id, name, number, checksum(effect), agent, options, about, chosen, directories, rules, assistant);
+                id,
+                name,
+                number,
+                checksum(effect),
+                agent,
+                options,
+                about,
+                chosen,
+                directories,
+                rules,
+                assistant,
+                SandboxSettings.read(template, context));
     }
 
     /** The options under a prefix, by category. The model is first, because the others may depend on it. */

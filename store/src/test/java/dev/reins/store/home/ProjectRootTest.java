@@ -2,6 +2,7 @@ package dev.reins.store.home;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.reins.client.system.GitLayout;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -30,7 +31,7 @@ class ProjectRootTest {
         for (String folder : new String[] {"shop", "shop/src", "shortcut", "feature", "feature/src"}) {
             assertThat(ProjectRoot.of(home.resolve(folder), home)).as(folder).isEqualTo(shop);
         }
-        assertThat(ProjectRoot.workTree(home.resolve("feature/src"), home)).isEqualTo(home.resolve("feature"));
+        assertThat(GitLayout.workTree(home.resolve("feature/src"), home)).isEqualTo(home.resolve("feature"));
     }
 
     @Test
@@ -41,7 +42,7 @@ class ProjectRootTest {
     @Test
     void aHomeFolderThatIsARepositoryJoinsNoFolders() {
         assertThat(ProjectRoot.of(home.resolve("notes/old"), home)).isEqualTo(home.resolve("notes/old"));
-        assertThat(ProjectRoot.workTree(home.resolve("notes/old"), home)).isNull();
+        assertThat(GitLayout.workTree(home.resolve("notes/old"), home)).isNull();
     }
 
     @Test

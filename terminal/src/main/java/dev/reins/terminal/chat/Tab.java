@@ -16,6 +16,7 @@ import dev.reins.client.model.SlashCommand;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.Submission;
 import dev.reins.client.model.UsageTotal;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.host.SessionStatus.Phase;
@@ -234,6 +235,10 @@ public final class Tab {
     public String approval() {
         String planned = plan == null ? "ask" : plan.approve();
         return status != null ? status.approval() : planned;
+    }
+
+    public SandboxMode sandbox() {
+        return status != null ? status.sandbox() : plan == null ? SandboxMode.OFF : plan.sandbox();
     }
 
     /** A request for another session like this one. */

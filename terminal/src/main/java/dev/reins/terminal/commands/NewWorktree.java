@@ -1,5 +1,6 @@
 package dev.reins.terminal.commands;
 
+import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.worktrees.SetupFile;
 import dev.reins.sessions.worktrees.WorktreeMaker;
@@ -48,7 +49,9 @@ record NewWorktree(Chat chat, Tab from) {
         // A request that cannot be planned fails here, and leaves no worktree behind.
         chat.plan(request);
         Path home = new Worktrees(chat.workbench()).homeOf(from.workspace());
-        WorktreeMaker maker = new WorktreeMaker(chat.workbench(), WorktreeRequest.of(home, branch, base));
+        WorktreeMaker maker = new WorktreeMaker(
+                chat.workbench(),
+                WorktreeRequest.of(home, branch, base, new Planner(chat.workbench()).sandboxOf(request, home)));
         return new Start(maker, maker.unacceptedSetup());
     }
 

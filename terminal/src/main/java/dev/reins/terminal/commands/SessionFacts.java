@@ -39,7 +39,8 @@ final class SessionFacts {
         }
         Supplier<Inventory> taking = tab.status() != null
                 ? tab.controller()::inventory
-                : () -> Inventory.take(chat.plan(tab.another()), null, null, List.of(), chat.workbench());
+                : () -> Inventory.take(
+                        chat.plan(tab.another()), null, null, tab.sandbox(), List.of(), chat.workbench());
         chat.job(taking, inventory -> {
             add(inventory);
             print(inventory.degraded());
@@ -55,6 +56,7 @@ final class SessionFacts {
         }
         facts.put("Reins serves", listed(inventory.providers().stream()));
         facts.put("Approval", inventory.approval());
+        facts.put("Sandbox", inventory.sandbox());
         facts.put("Rules", counted(inventory.rules(), " "));
         facts.put("Reviewer", requireNonNullElse(inventory.reviewer(), "none"));
         facts.put("Helper", requireNonNullElse(inventory.helper(), "none"));

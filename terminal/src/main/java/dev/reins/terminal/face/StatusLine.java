@@ -10,6 +10,7 @@ import dev.reins.client.model.Room.Peer;
 import dev.reins.client.model.UsageTotal;
 import dev.reins.present.wording.Escapes;
 import dev.reins.present.wording.UsageText;
+import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.OptionCommands;
@@ -49,6 +50,9 @@ final class StatusLine {
                 .count();
         if (others > 0) {
             fields.add(Line.of(Words.count(others, "other session") + " shared", Style.WARNING));
+        }
+        if (tab.sandbox() != SandboxMode.OFF) {
+            fields.add(Line.of(tab.sandbox().label(), Style.GOOD));
         }
         if (!tab.approval().equals("ask")) {
             fields.add(Line.of("approve " + tab.approval(), Style.WARNING));

@@ -1,5 +1,6 @@
 package dev.reins.testkit.demo;
 
+import dev.reins.client.confinement.Confinement;
 import dev.reins.client.transport.Transport;
 import dev.reins.testkit.ScriptedAgent;
 import java.io.InputStream;
@@ -27,9 +28,19 @@ public final class DemoAgent {
         serve(stateDirectory, saboteur.tamper(in), saboteur.tamper(out));
     }
 
-    /** A transport on which every connection reaches a fresh demo agent in this process. */
+    /** A transport on which every connection reaches a fresh demo agent in this process. A sandbox holds its terminals. */
     public static Transport inProcess(Path stateDirectory) {
-        return receiver -> agent(stateDirectory).open(receiver);
+        return new Transport() {
+            @Override
+            public Channel open(Receiver receiver) {
+                return agent(stateDirectory).open(receiver);
+            }
+
+            @Override
+            public Transport confinedBy(Confinement sandbox) {
+                return this;
+            }
+        };
     }
 
     private static ScriptedAgent agent(Path stateDirectory) {

@@ -21,6 +21,7 @@ const APPROVALS = [
   { mode: 'ask', label: 'Ask first', detail: 'Grants only what your allow rules do' },
   { mode: 'reads', label: 'Allow reads', detail: 'Also reads and searches inside the workspace' },
   { mode: 'review', label: 'Auto-review', detail: 'Also what the reviewer judges low risk' },
+  { mode: 'auto', label: 'Auto', detail: 'Whatever stays inside the sandbox' },
   { mode: 'all', label: 'Allow all', detail: 'Everything that no deny or ask rule matches' },
   { mode: 'none', label: 'Refuse all', detail: 'Grants nothing, and asks nobody' },
 ];
@@ -40,8 +41,8 @@ export const optionItems = (session, option) =>
   }));
 
 /** @param {ShownSession} session */
-export const approvalItems = ({ id: session, approval }) =>
-  APPROVALS.map(({ mode, label, detail }) => ({
+export const approvalItems = ({ id: session, approval, sandbox }) =>
+  APPROVALS.filter(({ mode }) => mode !== 'auto' || sandbox !== 'off').map(({ mode, label, detail }) => ({
     id: mode,
     label,
     detail,
@@ -59,7 +60,7 @@ const valueOf = (option) => optionItems('', option).find((item) => item.checked)
 
 /** @param {{session: ShownSession}} props */
 export function Options({ session }) {
-  const { id, options = [], approval } = session;
+  const { id, options = [], approval, sandbox } = session;
   const guest = Boolean(view.get()?.guest);
   const prominent = PROMINENT.flatMap((category) => options.find((option) => option.category === category) ?? []);
   const others = options.filter((option) => !prominent.includes(option) && !option.locked);
@@ -68,6 +69,8 @@ export function Options({ session }) {
   if (session.phase === 'saved' && !guest) return html`<${Button} kind="quiet" small icon="redo" onClick=${() => act('start', { session: id })}>Resume<//>`;
   return html`${mode &&
     html`<${Menu} small icon="shield" label="Approval mode: ${mode}" data-approval=${approval} disabled=${guest} items=${() => approvalItems(session)}><span>${mode}</span><//>`}
+    ${sandbox && sandbox !== 'off' &&
+    html`<span class="confined" title="The agent and its commands are confined. The Runtime panel says how."><${Icon} name="sandbox" />${sandbox === 'on' ? 'Sandbox' : 'Read-only sandbox'}</span>`}
     ${prominent.map((option) => {
       const icon = option.category === 'thought_level' ? 'think' : undefined;
       const props = { small: true, icon, label: `${option.name}: ${valueOf(option)}`, disabled: option.locked };

@@ -7,7 +7,7 @@ import { Icon } from '../ui/icons.mjs';
 import { clock, counted } from '../ui/words.mjs';
 
 /** @type {Record<string, string>} */
-const ICONS = { prompt: 'send', tool: 'tool', permission: 'shield', question: 'edit', warning: 'warning', error: 'warning', end: 'done', change: 'changes', note: 'info' };
+const ICONS = { prompt: 'send', tool: 'tool', permission: 'shield', question: 'edit', host: 'sandbox', warning: 'warning', error: 'warning', end: 'done', change: 'changes', note: 'info' };
 
 /** @param {string} reason */
 const ending = (reason) => (reason === 'end_turn' ? 'Finished' : `Stopped: ${reason.replaceAll('_', ' ')}`);

@@ -35,6 +35,7 @@ export function Runtime({ session, stamp, busy }) {
     ],
     Permissions: [
       ['Approval', known.approval],
+      ['Sandbox', known.sandbox],
       ['Rules', tally(known.rules, ' ')],
       ['Reviewer', known.reviewer ?? 'none'],
     ],

@@ -8,8 +8,8 @@ import { report } from './state.mjs';
 
 /** @import { Items } from './draft.mjs' */
 
-/** @param {{list: Items<string>, hint: string}} props */
-export function Folders({ list, hint }) {
+/** @param {{list: Items<string>, hint: string, title?: string}} props */
+export function Folders({ list, hint, title = 'Additional directories' }) {
   const { typed, type } = list;
   const { result } = useCall('folders', { typed });
   const add = async () => {
@@ -38,7 +38,7 @@ export function Folders({ list, hint }) {
       <${Button} small icon="delete" label="Remove ${folder}" onClick=${remove} />
     <//>`;
   };
-  return html`<${Group} title="Additional directories" hint=${hint}>
+  return html`<${Group} title=${title} hint=${hint}>
     <${Rows} none="No further directories.">${list.items.map(row)}<//>
     <div class="adder" onKeyDown=${key}>
       <${Folder} value=${typed} onValue=${type} folders=${typed ? (result?.folders ?? []) : []} />

@@ -8,6 +8,7 @@ import { Group, Switch } from './fields.mjs';
 import { Folders } from './folders.mjs';
 import { SectionForm } from './forms.mjs';
 import { Rules } from './rules.mjs';
+import { SandboxFields } from './sandbox.mjs';
 import { trySaving } from './state.mjs';
 
 /** @import { Draft, Items } from './draft.mjs' */
@@ -28,7 +29,7 @@ const savedAtOnce = (draft, id) => ({
 /** @param {Props} props */
 export const Access = ({ draft }) =>
   html`<${SectionForm} draft=${draft}>
-    <${Group} title="What Reins does for an agent" hint="Most agents also use the disk themselves, so this is no sandbox.">
+    <${Group} title="What Reins does for an agent" hint="Most agents also use the disk themselves. Only the sandbox binds that.">
       <div class="setting-rows">
         <${Switch} draft=${draft} id="serve.read_files" usual label="Read files" hint="Inside the workspace and the additional directories." />
         <${Switch} draft=${draft} id="serve.write_files" usual label="Write files" hint="Each write is subject to your permissions." />
@@ -47,6 +48,9 @@ export const Permissions = ({ settings, draft }) =>
     <//>
     <${Rules} list=${savedAtOnce(draft, 'permissions.rules')} hint="Deny comes before ask, and ask before allow. A change holds at once, in live sessions too." />
   <//>`;
+
+/** @param {Props} props */
+export const SandboxSection = ({ draft }) => html`<${SectionForm} draft=${draft}><${SandboxFields} draft=${draft} listOf=${savedAtOnce} /><//>`;
 
 /** @param {Props} props */
 export const ReviewerSection = ({ draft }) => html`<${SectionForm} draft=${draft}><${Reviewer} draft=${draft} at="permissions.review_agent" /><//>`;

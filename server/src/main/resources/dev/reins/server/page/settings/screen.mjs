@@ -11,7 +11,7 @@ import { counted } from '../ui/words.mjs';
 import { Agents } from './agents.mjs';
 import { useDraft } from './draft.mjs';
 import { unsavedIn } from './forms.mjs';
-import { Access, HelperSection, Permissions, ReviewerSection } from './general.mjs';
+import { Access, HelperSection, Permissions, ReviewerSection, SandboxSection } from './general.mjs';
 import { Hooks } from './hooks.mjs';
 import { Servers } from './servers.mjs';
 import { credentials, offers, settings, usePolling } from './state.mjs';
@@ -29,6 +29,7 @@ const SECTIONS = [
   { id: 'servers', name: 'MCP servers', icon: 'tool', Body: Servers, lead: 'Tools that each new session hands to its agent.' },
   { id: 'access', name: 'Files and terminals', icon: 'folder', Body: Access, lead: 'What the agent of a new session can reach through Reins.' },
   { id: 'permissions', name: 'Permissions', icon: 'shield', Body: Permissions, lead: 'What is granted without asking you, and what never is.' },
+  { id: 'sandbox', name: 'Sandbox', icon: 'sandbox', Body: SandboxSection, lead: 'What a confined agent can reach, whether or not it asks.' },
   { id: 'reviewer', name: 'Reviewer', icon: 'read', Body: ReviewerSection, lead: 'In the mode Review it grants what it judges low in risk, and leaves the rest to you.' },
   { id: 'helper', name: 'Helper', icon: 'think', Body: HelperSection, lead: 'An agent that names your sessions and sums up their turns.' },
   { id: 'hooks', name: 'Hooks', icon: 'bell', Body: Hooks, lead: 'Commands that run when something happens in a new session. Each gets the event as JSON on its stdin.' },

@@ -8,6 +8,7 @@ import { AgentChoice, DefaultChoice, Group, Problem, Row, Rows, Switch, Text } f
 import { Folders } from './folders.mjs';
 import { editEntry, EntryButtons } from './forms.mjs';
 import { Rules } from './rules.mjs';
+import { SandboxFields } from './sandbox.mjs';
 import { settings } from './state.mjs';
 
 /** @import { Draft } from './draft.mjs' */
@@ -64,6 +65,7 @@ function TemplateFields({ draft }) {
     ${draft.value('permissions') &&
     html`<${Rules} list=${itemsOf(draft, 'permissions.rules')} />
       <${Group} title="Reviewer"><${Reviewer} draft=${draft} at="permissions.review_agent" /><//>`}
+    <${Group} title="Sandbox" hint="Its lists are added to the general ones."><${SandboxFields} draft=${draft} listOf=${itemsOf} /><//>
     <${Group} title="Helper">
       <div class="setting-rows"><${Switch} draft=${draft} id="assistant_agent" onValue=${own('assistant_agent')} label="Has its own helper settings" /></div>
       ${draft.value('assistant_agent') && html`<${Helper} draft=${draft} />`}

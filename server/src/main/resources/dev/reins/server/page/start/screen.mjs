@@ -40,6 +40,8 @@ function StartForm({ starters, folder, onMore }) {
   const [template, setTemplate] = useState(starters.template ?? '');
   const [cwd, setCwd] = useState(folder || starters.cwd);
   const [worktree, setWorktree] = useState(false);
+  const [sandbox, setSandbox] = useState(false);
+  const [auto, setAuto] = useState(false);
   const [branch, setBranch] = useState('');
   const [base, setBase] = useState('');
   const [setupKey] = useState(() => `${Date.now()}-${Math.random()}`);
@@ -65,7 +67,7 @@ function StartForm({ starters, folder, onMore }) {
   };
   /** @param {Partial<Args<'create'>>} further */
   const create = async (further) => {
-    const { session, note } = await call('create', { ...request, ...further });
+    const { session, note } = await call('create', { ...request, sandbox, auto, ...further });
     lastAgent.set(chosen);
     if (note) toast(note);
     go('session', session);
@@ -116,6 +118,9 @@ function StartForm({ starters, folder, onMore }) {
     html`<${Field} label="Branch" class="input code" placeholder="reins/ID" autocapitalize="off" spellcheck=${false} value=${branch} onValue=${setBranch} />
       <${Field} label="Start from" class="input code" placeholder="HEAD" hint="A branch, a tag or a commit." autocapitalize="off" spellcheck=${false}
         value=${base} onValue=${setBase} />`}
+    <${Check} label="Run in a sandbox" checked=${sandbox} onValue=${setSandbox}
+      hint="The agent writes only in this folder, cannot read your keys, and asks before it reaches a new host. Your settings or a template may turn it on too." />
+    ${sandbox && html`<${Check} label="Grant whatever stays inside it" checked=${auto} onValue=${setAuto} hint="The approval mode Auto, for work that you leave alone." />`}
     ${apart && busy === 'start' && html`<${SetupProgress} setupKey=${setupKey} />`}
     ${error && html`<${Callout} tone="bad">${error}<//>`}
     <div class="actions leading">

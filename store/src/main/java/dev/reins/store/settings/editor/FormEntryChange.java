@@ -69,7 +69,7 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
             case TRANSPORT -> TransportField.set(entry, text);
             case ENABLED -> enable(value.isTrue());
             case RULES -> RuleField.change(entry, value);
-            case FOLDERS -> changeFolders(id, value);
+            case TEXT_LIST -> changeList(id, value);
             case FLAG, SERVER_NAMES -> entry.set(id, value);
             case ARGUMENTS -> new ArgumentsField(entry, masker).set(value.items());
             case OBJECT -> {
@@ -102,7 +102,7 @@ record FormEntryChange(FormEntry entry, Json changes, Masker masker) {
         }
     }
 
-    private void changeFolders(String id, Json change) {
+    private void changeList(String id, Json change) {
         List<Json> unwanted = change.get("remove").items();
         List<SettingNode> gone = entry.members(id).stream()
                 .filter(folder -> unwanted.contains(Json.of(SettingsField.text(folder.json()))))

@@ -26,7 +26,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
         stamps.put(WHOLE_ENTRY, entry.stamp(hasher));
         for (SettingsField field : entry.form.fields()) {
             switch (field.type()) {
-                case FOLDERS, RULES -> {}
+                case TEXT_LIST, RULES -> {}
                 case VARIABLES ->
                     new VariableFields(entry, field.id())
                             .byId()
@@ -52,7 +52,7 @@ record FormEntryView(FormEntry entry, StampHasher hasher, Masker masker) {
                 entry.url().text().isEmpty() ? Json.ABSENT : Json.of(entry.url().shown());
             case ARGUMENTS -> Json.of(new ArgumentsField(entry, masker).shown());
             case VARIABLES -> Json.of(new VariableFields(entry, field.id()).shown());
-            case FOLDERS ->
+            case TEXT_LIST ->
                 Json.of(entry.members(field.id()).stream()
                         .map(folder -> SettingsField.text(folder.json()))
                         .distinct()

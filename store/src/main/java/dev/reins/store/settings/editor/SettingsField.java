@@ -18,7 +18,7 @@ record SettingsField(String id) {
         OBJECT,
         SERVER_NAMES,
         ARGUMENTS,
-        FOLDERS,
+        TEXT_LIST,
         RULES,
         VARIABLES,
         URL,
@@ -40,7 +40,7 @@ record SettingsField(String id) {
             case "permissions", "assistant_agent", "mcp_server" -> FieldType.OBJECT;
             case "mcp_servers" -> FieldType.SERVER_NAMES;
             case "args" -> FieldType.ARGUMENTS;
-            case "additional_directories" -> FieldType.FOLDERS;
+            case "additional_directories", "read", "write", "hosts" -> FieldType.TEXT_LIST;
             case "rules" -> FieldType.RULES;
             case "env", "headers" -> FieldType.VARIABLES;
             case "url" -> FieldType.URL;

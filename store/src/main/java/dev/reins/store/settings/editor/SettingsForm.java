@@ -38,8 +38,8 @@ enum SettingsForm {
 
     List<SettingsField> fields() {
         String transport = "type command args url env headers";
-        String shared = "permissions.mode permissions.rules " + all("permissions.review_agent.", ObjectType.REVIEWER)
-                + all("assistant_agent.", ObjectType.HELPER);
+        String shared = "permissions.mode permissions.rules sandbox.enabled sandbox.hosts sandbox.read sandbox.write "
+                + all("permissions.review_agent.", ObjectType.REVIEWER) + all("assistant_agent.", ObjectType.HELPER);
         String ids = switch (this) {
             case GENERAL ->
                 "default_agent default_template additional_directories " + all("serve.", ObjectType.SERVE)
@@ -49,7 +49,7 @@ enum SettingsForm {
                         + " permissions.rules " + all("review_agent.", ObjectType.REVIEWER);
             case SERVERS -> transport + " enabled";
             case HOOKS -> "command args env timeout_ms";
-            case TEMPLATES -> all("", ObjectType.TEMPLATE) + shared;
+            case TEMPLATES -> all("", ObjectType.TEMPLATE).replace("sandbox ", "") + shared;
         };
         return Stream.of(ids.split(" ")).map(SettingsField::new).toList();
     }

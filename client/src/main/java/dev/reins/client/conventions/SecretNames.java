@@ -1,4 +1,4 @@
-package dev.reins.store.masking;
+package dev.reins.client.conventions;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 
 /** Tells from the name of a variable, flag, header or query parameter whether its value is a secret. */
-final class SecretNames {
+public final class SecretNames {
     private static final Set<String> ANYWHERE =
             Set.of("PASSWD", "PASSPHRASE", "KEY", "APIKEY", "CREDENTIAL", "CREDENTIALS", "AUTHORIZATION");
 
@@ -27,11 +27,11 @@ final class SecretNames {
     private SecretNames() {}
 
     /** The words of a table, which spaces and line breaks divide. */
-    static Set<String> setOf(String table) {
+    public static Set<String> setOf(String table) {
         return Set.of(table.replace('\n', ' ').split(" "));
     }
 
-    static boolean isSecret(String name) {
+    public static boolean isSecret(String name) {
         List<String> words = words(name);
         if (words.isEmpty() || words.getFirst().equals("NO") || name.equals("PWD")) {
             return false;
@@ -41,13 +41,26 @@ final class SecretNames {
         return AT_THE_END.contains(last) || (mentionsSecret(words) && !ABOUT_A_SECRET.contains(last) && !identifier);
     }
 
+    /** Whether a variable is worth a closer look. The rest of an environment is full of hashes and ids, which look like tokens. */
+    public static boolean mayHoldSecret(String name, String value) {
+        return isSecretVariable(name, value) || mentionsSecret(name);
+    }
+
+    /** Whether a variable is a secret by its name, or holds a bearer token, a webhook or an address with credentials. */
+    public static boolean isSecretVariable(String name, String value) {
+        int address = value.indexOf("://");
+        return isSecret(name)
+                || value.startsWith("Bearer ")
+                || (address > 0 && (name.contains("WEBHOOK") || value.indexOf('@', address) > 0));
+    }
+
     /** As in {@code --auth oauth}. A session whose command is masked cannot be started again from its journal. */
-    static boolean isWayToSignIn(String flag, String value) {
+    public static boolean isWayToSignIn(String flag, String value) {
         return flag.equals("--auth") && value.matches("oauth2|[a-z-]{1,12}");
     }
 
     /** Whether the name has a word such as TOKEN at all. The look of the value then settles a doubt. */
-    static boolean mentionsSecret(String name) {
+    public static boolean mentionsSecret(String name) {
         return mentionsSecret(words(name));
     }
 

@@ -1,0 +1,276 @@
+package dev.reins.sandbox.backend;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.reins.client.confinement.FileAccess;
+import dev.reins.client.system.PrivateFiles;
+import dev.reins.client.system.Resources;
+import dev.reins.client.system.SessionWrapper;
+import dev.reins.client.system.Subprocess;
+import dev.reins.sandbox.files.FileRules;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The back end for Linux. One bubblewrap makes the namespaces and mounts, and runs {@code relay.pl} as their first process. Each command
+ * joins those through {@code nsenter} and a second bubblewrap, so the agent and its terminals share their files, ports and processes.
+ * The relay ends when Reins does, however that happens, and the kernel then kills all that is inside.
+ */
+public final class Bubblewrap implements Backend {
+    private static final String PROXY_SOCKET = BubblewrapArguments.OWN + "/proxy.sock";
+    private static final String INBOUND_SOCKET = BubblewrapArguments.OWN + "/inbound.sock";
+    private static final Duration LIMIT = Duration.ofSeconds(10);
+
+    /** A mount reaches the commands with the flags that it has when it is made, so a read-only one is prepared out of their sight. */
+    private static final String MOUNT_READ_ONLY = """
+            if [ -d "$1" ]; then mkdir "$2"; else : >"$2"; fi && "$0" --bind -o ro "$1" "$2" && "$0" --bind "$2" "$1"
+            """;
+
+    /** Mounts each link on itself, which keeps it from being replaced. Only a descriptor from O_PATH and O_NOFOLLOW names a link. */
+    private static final String PIN_LINKS = """
+    use Fcntl; $^F = 1000; $mount = shift; for (@ARGV) { sysopen $link, $_, 010000000 | O_NOFOLLOW or next;
+    $self = "/proc/self/fd/" . fileno $link; system($mount, "--no-canonicalize", "--bind", $self, $self) == 0 or exit 1 }""";
+
+    private final SystemPrograms programs;
+    private final Path bubblewrap;
+    private final Path nsenter;
+    private final int uid;
+    private final int gid;
+    private final Process process;
+    private final BufferedReader replies;
+    private final ProcessHandle relay;
+    private final int proxyPort;
+    private final ServerSocketChannel proxyListener;
+    private final Set<Integer> forwarded = ConcurrentHashMap.newKeySet();
+    private Map<Path, FileAccess> enforced;
+    private int stagedMounts;
+
+    /** Starts one. {@code shared} is a folder that is readable inside. */
+    public Bubblewrap(FileRules files, SystemPrograms programs, Path shared) throws IOException {
+        this.programs = programs;
+        bubblewrap = programs.bubblewrap();
+        nsenter = programs.nsenter();
+        uid = (int) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+        gid = (int) Files.getAttribute(Path.of("/proc/self"), "unix:gid");
+        enforced = files.restrictions();
+
+        Path script = Files.writeString(shared.resolve("relay.pl"), Resources.text(Bubblewrap.class, "relay.pl"));
+        List<String> command = new ArrayList<>(List.of(bubblewrap.toString()));
+        command.addAll(BubblewrapArguments.forFirstProcess(files.limited(socketsIn(files)), uid == 0));
+        command.addAll(List.of("--", programs.perl().toString(), script.toString(), PROXY_SOCKET, INBOUND_SOCKET));
+        process = SessionWrapper.wrap(Subprocess.builder(command, Map.of()))
+                .directory(new File("/"))
+                .redirectErrorStream(true)
+                .start();
+        replies = process.inputReader(UTF_8);
+        try {
+            proxyPort = readPort();
+            relay = process.children().findFirst().orElseThrow(() -> new IOException(StartAdvice.here("", bubblewrap)));
+            runWithMounts(programs.mount().toString(), "--make-rshared", "/");
+            if (!files.pinnedLinks().isEmpty()) {
+                Stream<String> start = Stream.of(
+                        programs.perl().toString(),
+                        "-e",
+                        PIN_LINKS,
+                        "--",
+                        programs.mount().toString());
+                runWithMounts(Stream.concat(start, files.pinnedLinks().stream().map(Path::toString))
+                        .toArray(String[]::new));
+            }
+            proxyListener =
+                    ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(socket(PROXY_SOCKET), 512);
+        } catch (IOException | RuntimeException e) {
+            process.getOutputStream().close();
+            throw e;
+        }
+    }
+
+    /** The programs that have to be readable inside. */
+    public static List<Path> programsInside(SystemPrograms programs) throws IOException {
+        return List.of(programs.bubblewrap(), programs.mount(), programs.perl());
+    }
+
+    /** A read-only mount does not stop a connection, so the sockets that are listening in what is visible are hidden. */
+    private static Map<Path, FileAccess> socketsIn(FileRules files) throws IOException {
+        Map<Path, FileAccess> sockets = new HashMap<>();
+        for (String line : Files.readAllLines(Path.of("/proc/net/unix"), ISO_8859_1)) {
+            int start = line.indexOf(" /");
+            File socket = new File(new String(line.substring(start + 1).getBytes(ISO_8859_1), UTF_8));
+            if (start > 0 && socket.exists() && !socket.isFile() && !socket.isDirectory()) {
+                sockets.put(PrivateFiles.realPath(socket.toPath()), FileAccess.NONE);
+            }
+        }
+        sockets.keySet().removeIf(socket -> files.access(socket) == FileAccess.NONE);
+        return sockets;
+    }
+
+    private int readPort() throws IOException {
+        StringBuilder output = new StringBuilder();
+        for (String line = replies.readLine(); line != null; line = replies.readLine()) {
+            if (line.matches("\\d{1,5}")) {
+                return Integer.parseInt(line);
+            }
+            output.append(line).append('\n');
+        }
+        throw new IOException(StartAdvice.here(output.toString(), bubblewrap));
+    }
+
+    /** Its sockets lie in a file system that only the sandbox has, and so leave nothing behind. */
+    private UnixDomainSocketAddress socket(String inside) {
+        return UnixDomainSocketAddress.of("/proc/" + relay.pid() + "/root" + inside);
+    }
+
+    private List<String> joining() {
+        return new ArrayList<>(List.of(
+                nsenter.toString(),
+                "--target",
+                "" + relay.pid(),
+                "--user",
+                "--mount",
+                "--net",
+                "--pid",
+                "--ipc",
+                "--preserve-credentials",
+                "--"));
+    }
+
+    private void runWithMounts(String... words) throws IOException {
+        List<String> command = joining();
+        command.addAll(List.of(words));
+        Subprocess.ProcessResult result =
+                Subprocess.run(Subprocess.builder(command, Map.of("PATH", "/usr/bin:/bin")), "", LIMIT);
+        if (result.status() != 0) {
+            throw new IOException(StartAdvice.here(result.errors(), bubblewrap));
+        }
+    }
+
+    @Override
+    public List<String> prefix(Path directory) {
+        List<String> prefix = joining();
+        prefix.add(bubblewrap.toString());
+        prefix.addAll(BubblewrapArguments.forCommand(directory, uid, gid));
+        prefix.add("--");
+        return prefix;
+    }
+
+    @Override
+    public ServerSocketChannel proxyListener() {
+        return proxyListener;
+    }
+
+    @Override
+    public int proxyPort() {
+        return proxyPort;
+    }
+
+    @Override
+    public Path temporaryFolder() {
+        return Path.of("/tmp");
+    }
+
+    @Override
+    public synchronized void forward(int port) throws IOException {
+        if (forwarded.add(port)) {
+            process.getOutputStream().write((port + "\n").getBytes(UTF_8));
+            process.getOutputStream().flush();
+            readPort();
+        }
+    }
+
+    @Override
+    public @Nullable SocketChannel connect(int port) throws IOException {
+        if (forwarded.contains(port)) {
+            return null;
+        }
+        SocketChannel channel = SocketChannel.open(socket(INBOUND_SOCKET));
+        boolean accepted = false;
+        try {
+            channel.write(ByteBuffer.allocate(2).putShort((short) port).flip());
+            accepted = channel.read(ByteBuffer.allocate(1)) == 1;
+            return accepted ? channel : null;
+        } finally {
+            if (!accepted) {
+                channel.close();
+            }
+        }
+    }
+
+    /** The kernel drops a mount when its file is replaced or deleted outside, as editors and git do to save one. */
+    @Override
+    public synchronized void enforce(FileRules files) throws IOException {
+        Set<String> mounted = mountPoints();
+        Map<Path, FileAccess> wanted = files.restrictions();
+        for (Map.Entry<Path, FileAccess> rule : wanted.entrySet()) {
+            String path = rule.getKey().toString();
+            boolean holds = mounted.contains(path) && rule.getValue() == enforced.get(rule.getKey());
+            if (holds
+                    || !Files.exists(rule.getKey())
+                    || !PrivateFiles.realPath(rule.getKey()).equals(rule.getKey())) {
+                continue;
+            }
+            String mount = programs.mount().toString();
+            if (rule.getValue() == FileAccess.READ) {
+                runWithMounts(
+                        "/bin/sh", "-c", MOUNT_READ_ONLY, mount, path, BubblewrapArguments.OWN + "/" + ++stagedMounts);
+            } else {
+                runWithMounts(
+                        mount,
+                        "--bind",
+                        Files.isDirectory(rule.getKey())
+                                ? BubblewrapArguments.CLOSED_FOLDER
+                                : BubblewrapArguments.CLOSED_FILE,
+                        path);
+            }
+        }
+        enforced = wanted;
+    }
+
+    private Set<String> mountPoints() throws IOException {
+        Set<String> points = new HashSet<>();
+        for (String line :
+                new String(Files.readAllBytes(Path.of("/proc/" + relay.pid() + "/mountinfo")), UTF_8).split("\n")) {
+            // A space, a tab, a line break and a backslash are in octal.
+            points.add(line.split(" ", 6)[4].translateEscapes());
+        }
+        return points;
+    }
+
+    @Override
+    public boolean isRunning() {
+        return process.isAlive();
+    }
+
+    /** Returns when all that was inside has gone. */
+    @Override
+    public void close() throws IOException {
+        try (proxyListener;
+                replies) {
+            relay.destroyForcibly();
+            process.getOutputStream().close();
+            process.waitFor(LIMIT.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

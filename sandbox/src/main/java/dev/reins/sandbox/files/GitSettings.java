@@ -1,0 +1,107 @@
+package dev.reins.sandbox.files;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.reins.client.pattern.Glob;
+import dev.reins.client.system.Subprocess;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Git's settings as they hold in a workspace. The user's own file may hold tokens, so a sandbox gets one with a few of its keys. */
+public final class GitSettings {
+    private static final Pattern CARRIED = Pattern.compile(
+            "user\\.(name|email)|core\\.(autocrlf|eol|safecrlf)|init\\.defaultbranch|safe\\.directory|filter\\.lfs\\.\\w+");
+    private static final String FROM_FILE = "file:";
+
+    private record GitSetting(String origin, String key, String value) {}
+
+    private final List<GitSetting> settings = new ArrayList<>();
+    private final Path top;
+    private final Path home;
+    private final Path usualIgnoreFile;
+
+    /** Asks git. There are none where git is missing, or cannot read them. */
+    public GitSettings(@Nullable Path git, Path top, Path home, Map<String, String> environment) throws IOException {
+        this.top = top;
+        this.home = home;
+        this.usualIgnoreFile = home.resolve(environment.getOrDefault("XDG_CONFIG_HOME", ".config"))
+                .resolve("git/ignore");
+        if (git == null) {
+            return;
+        }
+        ProcessBuilder list =
+                Subprocess.builder(List.of(git.toString(), "config", "--list", "--show-origin", "-z"), environment);
+        String[] fields = Subprocess.run(list.directory(top.toFile()), "", Duration.ofSeconds(30))
+                .text()
+                .split("\0", -1);
+        for (int i = 0; i + 1 < fields.length; i += 2) {
+            String[] pair = fields[i + 1].split("\n", 2);
+            settings.add(new GitSetting(fields[i], pair[0], pair.length > 1 ? pair[1] : "true"));
+        }
+    }
+
+    /** The files that the settings come from. */
+    Set<Path> sources() {
+        Set<Path> paths = new LinkedHashSet<>();
+        for (GitSetting setting : settings) {
+            if (setting.origin.startsWith(FROM_FILE)) {
+                paths.add(top.resolve(setting.origin.substring(FROM_FILE.length())));
+            }
+        }
+        return paths;
+    }
+
+    /** The last value of a key that names a path. */
+    @Nullable
+    Path path(String key) {
+        Path found = null;
+        for (GitSetting setting : settings) {
+            if (setting.key.equals(key)) {
+                found = setting.value.startsWith("~/")
+                        ? home.resolve(setting.value.substring(2))
+                        : top.resolve(setting.value);
+            }
+        }
+        return found;
+    }
+
+    /**
+     * Writes the sandbox's file into a folder, and gives it.
+     *
+     * @param hidden git is told to ignore these, since {@code git add} would fail on them
+     */
+    public Path write(Path folder, Collection<Path> hidden) throws IOException {
+        Path own = requireNonNullElse(path("core.excludesfile"), usualIgnoreFile);
+        // The repository's settings may name any file, and the agent may have laid a link there.
+        boolean usable = Files.isRegularFile(own) && Files.isReadable(own) && !own.startsWith(top);
+        Path ignore = Files.write(folder.resolve("gitignore"), usable ? Files.readAllBytes(own) : new byte[0]);
+        List<String> lines = new ArrayList<>(List.of(""));
+        hidden.stream()
+                .filter(path -> path.startsWith(top))
+                .forEach(path -> lines.add("/" + Glob.quote(top.relativize(path).toString())));
+        Files.write(ignore, lines, StandardOpenOption.APPEND);
+
+        StringBuilder text = new StringBuilder(entry("core.excludesfile", ignore.toString()));
+        settings.stream()
+                .filter(each -> CARRIED.matcher(each.key).matches())
+                .forEach(each -> text.append(entry(each.key, each.value)));
+        return Files.writeString(folder.resolve("gitconfig"), text);
+    }
+
+    private static String entry(String key, String value) {
+        int dot = key.lastIndexOf('.');
+        String quoted = value.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n");
+        return "[" + key.substring(0, dot) + "]\n" + key.substring(dot + 1) + " = \"" + quoted + "\"\n";
+    }
+}
