@@ -1,12 +1,16 @@
 import dev.reins.automation.extensions.Extensions;
 import dev.reins.client.AcpClient;
+import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Policy;
+import dev.reins.client.Session;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
 import dev.reins.client.transport.AgentCommand;
+import dev.reins.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Queue;
 import java.util.UUID;
@@ -15,7 +19,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 /**
  * An application with one extension, which it asks an agent to call. It prints what the handler saw and gave.
  *
- * <p>Arguments: a trial's folder, the version of ACP, the agent's command.
+ * <p>Arguments: a trial's folder, the version of ACP, the agent's command, and any further word to run it in a sandbox.
  */
 final class ExtensionApp {
     void main(String[] args) throws IOException {
@@ -32,8 +36,11 @@ final class ExtensionApp {
                     return Json.object("greeting", greeting);
                 })
                 .build();
-        try (AcpClient client = AcpClient.builder()
-                .agent(AgentCommand.of(args[2], args[3]))
+        AgentCommand agent = AgentCommand.of(args[2], args[3]);
+        Sandbox sandbox = args.length > 4 ? sandbox(folder, agent) : null;
+        AcpClientBuilder builder = sandbox == null ? AcpClient.builder() : AcpClient.builder().sandbox(sandbox);
+        try (sandbox; AcpClient client = builder
+                .agent(agent)
                 .protocol(Integer.parseInt(args[1]))
                 .permissions(Policy.all())
                 .extension(extensions)
@@ -43,13 +50,26 @@ final class ExtensionApp {
                                 "from", frame.traffic().source().name().toLowerCase(Locale.ROOT),
                                 "message", frame.traffic().json())))
                 .connect()) {
-            client.newSession(folder.resolve("workspace")).prompt("extension").await();
+            Session session = client.newSession(folder.resolve("workspace"));
+            // Qwen Code lists a server's tools in the background, and may begin its first turn without them.
+            for (int turn = 0; turn < 3 && calls.isEmpty(); turn++) {
+                session.prompt("extension").await();
+            }
         } finally {
             Files.write(
                     folder.resolve("trace.jsonl"),
                     frames.stream().map(Json::toString).toList());
         }
         IO.println(Json.object("calls", calls, "greeting", greeting, "commandLines", commandLines));
+    }
+
+    Sandbox sandbox(Path folder, AgentCommand agent) throws IOException {
+        return Sandbox.builder(folder.resolve("workspace"))
+                .agent(agent)
+                .read(List.of(Path.of(System.getenv("ACP_AGENTS_DIR"))))
+                .write(List.of(Files.createDirectories(Path.of(System.getenv("ACP_AGENT_HOME")))))
+                .cache(folder.resolve("cache"))
+                .start();
     }
 
     /** {@link ProcessHandle.Info} cuts a long one short. */

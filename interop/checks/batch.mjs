@@ -41,7 +41,7 @@ async function twelveTasks(trial) {
   // Agents that run side by side each need a home.
   delete trial.env.ACP_AGENT_HOME;
   /** @type {() => Promise<Result[]>} */
-  const batch = async () => (await trial.batch([tasks, '--jobs', '3', '--approve', 'all', '--config', settings]))
+  const batch = async () => (await trial.command(['batch', '--offline', tasks, '--jobs', '3', '--approve', 'all', '--config', settings]))
     .trimEnd().split('\n').map((line) => JSON.parse(line));
 
   const results = await batch();

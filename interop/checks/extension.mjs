@@ -16,14 +16,15 @@ const ISOLATED = join(RUN_AGENT, '../isolated');
 /**
  * @param {string} agent
  * @param {number} protocol
+ * @param {string[]} further arguments for the application
  * @returns {(trial: Trial) => Promise<string>}
  */
-const callsTheExtension = (agent, protocol) => async (trial) => {
+const callsTheExtension = (agent, protocol, ...further) => async (trial) => {
   const [build, jdk] = readFileSync(join(BUILDS, 'current'), 'utf8').split('\n');
   const java = [join(jdk, 'bin/java'), '-XX:TieredStopAtLevel=1', '-cp', join(BUILDS, build, '*')];
-  const modelLog = join(trial.folder, 'model.jsonl');
+  const modelLog = join(trial.folder, 'agent-home/model.jsonl');
   trial.env.FAKE_MODEL_LOG = modelLog;
-  const output = await trial.program(ISOLATED, [...java, APP, trial.folder, `${protocol}`, RUN_AGENT, agent]);
+  const output = await trial.program(ISOLATED, [...java, APP, trial.folder, `${protocol}`, RUN_AGENT, agent, ...further]);
   const { calls, greeting, commandLines } = JSON.parse(output);
   assert.deepEqual(calls, [{ name: 'Ada' }]);
   assert(readFileSync(modelLog, 'utf8').includes(greeting), 'the result did not reach the model');
@@ -38,4 +39,10 @@ const callsTheExtension = (agent, protocol) => async (trial) => {
  */
 export const EXTENSION_SUITES = REAL_AGENT_SUITES
   .filter(({ agent, protocol }) => agent !== 'pi' && (protocol === 1 || agent === 'codex'))
-  .map((suite) => ({ ...suite, checks: { 'calls an extension': callsTheExtension(suite.agent, suite.protocol) } }));
+  .map((suite) => ({
+    ...suite,
+    checks: {
+      'calls an extension': callsTheExtension(suite.agent, suite.protocol),
+      'from a sandbox': callsTheExtension(suite.agent, suite.protocol, 'sandbox'),
+    },
+  }));

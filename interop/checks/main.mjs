@@ -12,6 +12,7 @@ import { REGISTRY_SUITES } from './registry.mjs';
 import { REMOTE_SUITES } from './remote.mjs';
 import { REVIEW_SUITES } from './review.mjs';
 import { RULE_SUITES } from './rules.mjs';
+import { SANDBOX_SUITES } from './sandbox.mjs';
 import { SDK_SUITES } from './sdk-agents.mjs';
 import { runSuite } from './suite.mjs';
 import { tables } from './table.mjs';
@@ -22,13 +23,14 @@ import { WIRE_SUITES } from './wire.mjs';
 /** @import { Row, Suite } from './suite.mjs' */
 
 const JOBS = 2;
-// With --brief, these run only the first table's checks.
+// With --brief, these run only the checks of the first table and of the sandbox.
 const SLOW_TO_START = ['codex', 'gemini', 'opencode', 'qwen'];
 
 const all = [
   ...REAL_AGENT_SUITES,
   ...HISTORY_SUITES,
   ...RULE_SUITES,
+  ...SANDBOX_SUITES,
   ...UNDO_SUITES,
   ...BATCH_SUITES,
   ...INSPECT_SUITES,
@@ -49,7 +51,7 @@ if (!wanted.every((agent) => known.has(agent))) {
   process.exit(2);
 }
 /** @type {(suite: Suite) => boolean} */
-const isBrief = (suite) => !SLOW_TO_START.includes(suite.agent) || REAL_AGENT_SUITES.includes(suite);
+const isBrief = (suite) => !SLOW_TO_START.includes(suite.agent) || REAL_AGENT_SUITES.includes(suite) || SANDBOX_SUITES.includes(suite);
 const suites = all.filter((suite) => (wanted.length === 0 || wanted.includes(suite.agent)) && (!brief || isBrief(suite)));
 
 // The launcher builds when it must: let that happen once, and outside any time limit.

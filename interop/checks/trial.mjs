@@ -36,6 +36,8 @@ export class Trial {
       REINS_HOME: join(folder, 'reins-home'),
       ACP_AGENT_HOME: join(folder, 'agent-home'),
     };
+    /** The words that start Reins. */
+    this.launcher = [REINS];
     this.#protocol = protocol;
     this.#signal = signal;
     mkdirSync(this.workspace, { recursive: true });
@@ -87,11 +89,11 @@ export class Trial {
   }
 
   /**
-   * Runs `reins batch` and returns its stdout. Fails unless every task succeeds and no process is left.
+   * Runs another command of Reins's, such as `batch`, and returns its stdout. Fails unless it succeeds and no process is left.
    * @param {string[]} args
    */
-  async batch(args) {
-    await this.#outlast(this.#spawn(REINS, ['batch', '--offline', ...args]), 3 * TIME_LIMIT_MS);
+  async command(args) {
+    await this.#outlast(this.#launch(args), 3 * TIME_LIMIT_MS);
     return this.#read('stdout');
   }
 
@@ -170,7 +172,12 @@ export class Trial {
     const flags = ['--offline', '--trace', join(this.folder, 'trace.jsonl')];
     // A saved session has to supply these by itself.
     if (!args.includes('--continue')) flags.push('--cwd', this.workspace, '--protocol', `${this.#protocol}`);
-    return this.#spawn(REINS, ['run', ...flags, ...args]);
+    return this.#launch(['run', ...flags, ...args]);
+  }
+
+  /** @param {string[]} args */
+  #launch(args) {
+    return this.#spawn(this.launcher[0], [...this.launcher.slice(1), ...args]);
   }
 
   /**

@@ -70,11 +70,11 @@ async function handle(request, response) {
 }
 
 /** Starts the server on 127.0.0.1, for the life of this process, and resolves to its port. */
-export async function startFakeModel() {
+export async function startFakeModel(port = 0) {
   const server = createServer((request, response) => handle(request, response).catch((error) => {
     if (response.headersSent) response.destroy();
     else sendError(response, 400, `The fake model cannot read this request: ${error.message}`);
   }));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
   return /** @type {AddressInfo} */ (server.address()).port;
 }

@@ -1,12 +1,13 @@
 // The second half of run-agent: starts the fake model, prepares a HOME and runs the agent.
-// The model server lives in this process, so it cannot outlive it.
+// The model server lives in this process, so it cannot outlive it, unless ACP_AGENT_MODEL_PORT names one that runs already.
 
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { constants, tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { AGENTS } from './agents.mjs';
 import { startFakeModel } from './fake-model.mjs';
+import { prepareHome } from './home.mjs';
 
 /**
  * @param {string} message
@@ -18,7 +19,7 @@ function fail(message) {
 }
 
 const [id, ...extraArgs] = process.argv.slice(2);
-const { ACP_AGENTS_DIR, ACP_AGENT_HOME, ACP_AGENT_NO_AUTH } = process.env;
+const { ACP_AGENTS_DIR, ACP_AGENT_HOME, ACP_AGENT_MODEL_PORT, ACP_AGENT_NO_AUTH } = process.env;
 if (!Object.hasOwn(AGENTS, id)) fail(`usage: run-agent <${Object.keys(AGENTS).join('|')}> [agent arguments]`);
 if (parseInt(process.versions.node, 10) < 22) fail('needs Node 22 or later; put it on PATH or set ACP_AGENT_NODE');
 if (!ACP_AGENTS_DIR) fail('set ACP_AGENTS_DIR to the directory that install filled');
@@ -32,20 +33,10 @@ const home = ACP_AGENT_HOME ? resolve(ACP_AGENT_HOME) : mkdtempSync(join(tmpdir(
 if (!ACP_AGENT_HOME) process.on('exit', () => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
 mkdirSync(join(home, 'tmp'), { recursive: true });
 
-const port = await startFakeModel();
-/** @param {string} text */
-const fill = (text) => text.replaceAll('{port}', `${port}`).replaceAll('{home}', home);
+const port = Number(ACP_AGENT_MODEL_PORT ?? (await startFakeModel()));
+// In Reins's sandbox the proxy is the one way out.
+const ofSandbox = Object.entries(process.env).filter(([name]) => process.env.REINS_SANDBOX && /_proxy$|^GIT_CONFIG_GLOBAL$/i.test(name));
 
-const overrides = ACP_AGENT_NO_AUTH === '1' ? agent.noAuth : {};
-
-for (const [name, content] of Object.entries({ ...agent.files, ...overrides.files })) {
-  if (content === null) continue;
-  const text = Array.isArray(content) ? content.join('\n') : JSON.stringify(content, null, 2);
-  mkdirSync(dirname(join(home, name)), { recursive: true });
-  writeFileSync(join(home, name), `${fill(text)}\n`);
-}
-
-/** @type {Record<string, string>} */
 const env = {
   HOME: home,
   TMPDIR: join(home, 'tmp'),
@@ -53,10 +44,9 @@ const env = {
   SHELL: '/bin/bash',
   LANG: 'C.UTF-8',
   npm_config_offline: 'true', // some agents run npm by themselves
+  ...Object.fromEntries(ofSandbox),
+  ...prepareHome(id, home, port, ACP_AGENT_NO_AUTH !== '1'),
 };
-for (const [name, value] of Object.entries({ ...agent.env, ...overrides.env })) {
-  if (value !== null) env[name] = fill(value);
-}
 
 // The agent inherits stdio, so nothing stands between it and the client.
 const child = spawn(command, [...agent.argv.slice(1), ...extraArgs], { env, stdio: 'inherit' });

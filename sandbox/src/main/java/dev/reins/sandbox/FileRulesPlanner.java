@@ -140,6 +140,9 @@ final class FileRulesPlanner {
             Placeholder place = AgentNeeds.locate(setting, home, environment);
             files.protect(place);
             files.grant(place.path(), FileAccess.READ);
+            if (place.path().endsWith("opencode")) {
+                files.supply(WorkspaceProtection.openCodeIgnoreFile(PrivateFiles.realPath(place.path())));
+            }
         }
         for (Path root : given.roots) {
             workspaces.protect(root);

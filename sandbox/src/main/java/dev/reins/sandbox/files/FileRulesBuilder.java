@@ -81,6 +81,14 @@ public final class FileRulesBuilder {
         }
     }
 
+    /** Has a file stand in a read-only folder while the sandbox runs, if it is missing. */
+    public void supply(Placeholder file) {
+        if (files.access(file.path()) == FileAccess.READ
+                && PrivateFiles.realPath(file.path()).equals(file.path())) {
+            files.placeholders().add(file);
+        }
+    }
+
     private void pinIfLink(Path path) {
         if (Files.isSymbolicLink(path)) {
             Path link = PrivateFiles.realPath(requireNonNull(path.getParent())).resolve(path.getFileName());

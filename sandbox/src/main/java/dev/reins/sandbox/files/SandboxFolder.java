@@ -82,7 +82,7 @@ public final class SandboxFolder implements Closeable {
             }
         }
         for (Path each : ended) {
-            listIn(each).stream()
+            listIn(each).reversed().stream()
                     .filter(placeholder -> !needed.contains(placeholder))
                     .forEach(Placeholder::remove);
             PrivateFiles.deleteTree(each);

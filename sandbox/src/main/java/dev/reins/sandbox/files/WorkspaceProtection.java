@@ -81,6 +81,7 @@ public final class WorkspaceProtection {
         }
         ALWAYS.forEach(name -> files.protect(new Placeholder(root.resolve(name), null)));
         IF_PRESENT.forEach(name -> files.protect(root.resolve(name)));
+        files.supply(openCodeIgnoreFile(PrivateFiles.realPath(root).resolve(".opencode")));
         GitLayout around = repositoryAround(root);
         if (around != null) {
             protect(around);
@@ -91,6 +92,12 @@ public final class WorkspaceProtection {
         for (Path inner : PrivateFiles.list(root)) {
             protectRepositoryAt(inner);
         }
+    }
+
+    /** OpenCode 1.19.5 writes this into each folder of its settings, and ends if it cannot. Git ignores the file itself. */
+    public static Placeholder openCodeIgnoreFile(Path folder) {
+        return new Placeholder(
+                folder.resolve(".gitignore"), "node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n");
     }
 
     private void protectRepositoryAt(Path folder) throws IOException {

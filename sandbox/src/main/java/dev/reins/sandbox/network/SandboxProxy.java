@@ -1,5 +1,6 @@
 package dev.reins.sandbox.network;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
@@ -148,8 +149,21 @@ public final class SandboxProxy {
                 client.in().transferTo(OutputStream.nullOutputStream());
                 channel.shutdownOutput();
             });
+            passResponseHead(server, client);
             server.sendAll(client);
         }
+    }
+
+    /** Tells the client that the connection closes, which not every server says. Interim responses come first. */
+    private static void passResponseHead(SocketStreams server, SocketStreams client) throws IOException {
+        boolean interim;
+        do {
+            List<String> lines = ProxyRequest.head(server.in());
+            interim = !lines.isEmpty() && lines.getFirst().matches("(?s)HTTP/\\S+ 1.*");
+            lines.removeIf(line -> line.matches("(?is)(connection|keep-alive|proxy-connection):.*"));
+            lines.addAll(interim ? List.of("", "") : List.of("Connection: close", "", ""));
+            client.out().write(String.join("\r\n", lines).getBytes(ISO_8859_1));
+        } while (interim);
     }
 
     /** Until the user's proxy has made the tunnel, it would take the client's bytes for further requests. */
