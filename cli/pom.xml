@@ -20,6 +20,8 @@
   </properties>
 
   <dependencies>
+    <!-- First, so that its script is found without opening the other jars. -->
+    <dependency><groupId>dev.reins</groupId><artifactId>reins-sandbox</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-terminal</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>dev.reins</groupId><artifactId>reins-server</artifactId><version>${project.version}</version></dependency>
     <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.11.0</version></dependency>

@@ -26,8 +26,10 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a running sandbox's restrictions in force while the user works beside it: it hides a new file that a deny rule is about, and
@@ -39,31 +41,34 @@ final class FileGuard implements Closeable {
     /** A placeholder comes back only after this long, since an editor may remove a file to save it. */
     private static final Duration MISSING_FOR = Duration.ofSeconds(1);
 
+    /** A watch takes the kernel 10 ms to give back, which a short command is spared. What has changed by then is caught up with. */
+    private static final Duration FIRST_LOOK = Duration.ofMillis(200);
+
     private final FileRules base;
     private final Backend backend;
     private final SandboxFolder folder;
-    private final WatchService watcher;
+    private final CountDownLatch closed = new CountDownLatch(1);
     private final Set<Path> watched = new HashSet<>();
     private volatile DeniedFiles denied;
     private volatile FileRules files;
-    private boolean closed;
+    private @Nullable WatchService watcher;
 
-    /** {@code found} is what the back end has started with. */
+    /** {@code files} is what the back end has started with. */
     FileGuard(
             FileRules base,
             DeniedFiles denied,
-            DeniedMatches found,
+            FileRules files,
             Backend backend,
             SandboxFolder folder,
             Consumer<String> warnings)
             throws IOException {
         this.base = base;
         this.denied = denied;
-        this.files = base.limited(found.limits());
+        this.files = files;
         this.backend = backend;
         this.folder = folder;
-        this.watcher = FileSystems.getDefault().newWatchService();
-        Threads.daemon("reins-sandbox-files", () -> watch(found, warnings));
+
+        Threads.daemon("reins-sandbox-files", () -> watch(warnings));
     }
 
     FileRules files() {
@@ -82,12 +87,15 @@ final class FileGuard implements Closeable {
         apply(next.findIn(base));
     }
 
-    private void watch(DeniedMatches first, Consumer<String> warnings) {
-        try {
-            apply(first);
-            boolean missing = false;
-            while (true) {
-                WatchKey key = missing ? watcher.poll(MISSING_FOR.toMillis(), TimeUnit.MILLISECONDS) : watcher.take();
+    private void watch(Consumer<String> warnings) {
+        if (Threads.await(closed, FIRST_LOOK)) {
+            return;
+        }
+        try (WatchService events = FileSystems.getDefault().newWatchService()) {
+            begin(events);
+            boolean missing = true;
+            while (closed.getCount() > 0) {
+                WatchKey key = missing ? events.poll(MISSING_FOR.toMillis(), TimeUnit.MILLISECONDS) : events.take();
                 try {
                     missing = key == null ? restorePlaceholders() : handle(key) || missing;
                 } catch (IOException | AcpException e) {
@@ -96,7 +104,7 @@ final class FileGuard implements Closeable {
                     }
                 }
             }
-        } catch (IOException e) {
+        } catch (IOException | AcpException e) {
             if (backend.isRunning()) {
                 warnings.accept("The sandbox cannot follow changes to the files that it protects: " + e.getMessage());
             }
@@ -105,8 +113,13 @@ final class FileGuard implements Closeable {
         }
     }
 
+    private synchronized void begin(WatchService events) throws IOException {
+        watcher = events;
+        apply(denied.findIn(base));
+    }
+
     private synchronized boolean restorePlaceholders() throws IOException {
-        if (!closed && SandboxPolicy.LINUX) {
+        if (closed.getCount() > 0 && SandboxPolicy.LINUX) {
             folder.place(base.placeholders());
         }
         return false;
@@ -139,7 +152,7 @@ final class FileGuard implements Closeable {
     }
 
     private synchronized void apply(DeniedMatches found) throws IOException {
-        if (closed) {
+        if (closed.getCount() == 0) {
             return;
         }
         files = files.limited(found.limits());
@@ -159,7 +172,7 @@ final class FileGuard implements Closeable {
     private void register(Set<Path> folders) throws IOException {
         for (Path each : folders) {
             try {
-                if (watched.size() < MAX_WATCHED_FOLDERS && watched.add(each)) {
+                if (watcher != null && watched.size() < MAX_WATCHED_FOLDERS && watched.add(each)) {
                     each.register(watcher, StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_DELETE);
                 }
             } catch (NoSuchFileException | NotDirectoryException | AccessDeniedException notToBeWatched) {
@@ -170,7 +183,9 @@ final class FileGuard implements Closeable {
 
     @Override
     public synchronized void close() throws IOException {
-        closed = true;
-        watcher.close();
+        closed.countDown();
+        if (watcher != null) {
+            watcher.close();
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.reins.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.model.McpServer;
@@ -23,10 +24,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
 /** Works out the rules for a sandbox's files, in the order of its methods. */
 final class FileRulesPlanner {
+    /** That of the workspace's repository, or the workspace itself. */
+    final Path top;
+
     private final SandboxBuilder given;
     private final Path home;
     private final Map<String, String> environment;
@@ -36,6 +39,8 @@ final class FileRulesPlanner {
     FileRulesPlanner(SandboxBuilder given) {
         this.given = given;
         this.home = given.home();
+        this.top = requireNonNullElse(
+                GitLayout.workTree(given.roots.getFirst(), home), PrivateFiles.realPath(given.roots.getFirst()));
         this.environment = given.agentEnvironment();
         List<Path> replaced = new ArrayList<>(SandboxPolicy.TEMPORARY);
         // Java goes by the password file, whatever HOME says.
@@ -46,7 +51,8 @@ final class FileRulesPlanner {
         this.workspaces = new WorkspaceProtection(files, home);
     }
 
-    void grantWritable() throws IOException {
+    /** Gives the programs that can still be trusted after that. */
+    SystemPrograms grantWritable() throws IOException {
         for (Path root : given.roots) {
             requireNarrow(root);
             files.grantRoot(root, given.rootAccess);
@@ -66,6 +72,7 @@ final class FileRulesPlanner {
             }
         }
         given.writable.forEach(path -> grantNamed(path, FileAccess.WRITE));
+        return programs();
     }
 
     private void requireNarrow(Path root) throws IOException {
@@ -90,7 +97,7 @@ final class FileRulesPlanner {
         }
     }
 
-    SystemPrograms programs() {
+    private SystemPrograms programs() {
         List<String> trusted = Toolchains.foldersOf(given.environment.getOrDefault("PATH", "/usr/bin:/bin")).stream()
                 .filter(folder -> files.access(folder) != FileAccess.WRITE)
                 .map(Path::toString)
@@ -99,12 +106,15 @@ final class FileRulesPlanner {
     }
 
     /** Each project has its own, which its worktrees share, so that what an agent plants there reaches no other. */
-    Path grantPackageCaches(Path top) throws IOException {
+    Path grantPackageCaches() throws IOException {
         GitLayout git = GitLayout.of(top);
-        CRC32 checksum = new CRC32();
-        checksum.update((git == null ? top : git.common()).toString().getBytes(UTF_8));
-        Path folder = PrivateFiles.createFolders(
-                        given.cacheFolder().resolve("projects").resolve(Long.toHexString(checksum.getValue())))
+        // The project's own path is the name, with no spaces, which Maven's script would split. No project ends in @.
+        String project = (git == null ? top : git.common())
+                .toString()
+                .replace("+", "++")
+                .replace("@", "+a")
+                .replace(" ", "+s");
+        Path folder = PrivateFiles.createFolders(Path.of(given.cacheFolder() + "/projects" + project + "/@"))
                 .toRealPath();
         files.grantRoot(folder, FileAccess.WRITE);
         return folder;
@@ -135,7 +145,7 @@ final class FileRulesPlanner {
         files.grantRoot(shared, FileAccess.READ);
     }
 
-    FileRules restrict(GitSettings git) throws IOException {
+    FileRules restrict() throws IOException {
         for (String setting : given.needs.settings()) {
             Placeholder place = AgentNeeds.locate(setting, home, environment);
             files.protect(place);
@@ -147,15 +157,22 @@ final class FileRulesPlanner {
         for (Path root : given.roots) {
             workspaces.protect(root);
         }
-        workspaces.protect(git);
+
         // The user's shell, and Reins itself, would run a program that is planted on the PATH.
         Toolchains.foldersOf(given.environment.getOrDefault("PATH", "")).forEach(files::protect);
+
         files.hide(given.cacheFolder());
         given.hidden.forEach(files::hide);
         if (files.access(given.roots.getFirst()) == FileAccess.NONE) {
             throw new IOException("The workspace " + given.roots.getFirst()
                     + " is a folder that the sandbox has to hide. Work in another.");
         }
+        return files.build();
+    }
+
+    /** The rules with what git's settings name in a writable place, which is seldom anything. */
+    FileRules restrict(GitSettings git) throws IOException {
+        workspaces.protect(git);
         return files.build();
     }
 }

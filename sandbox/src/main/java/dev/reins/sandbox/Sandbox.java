@@ -1,21 +1,25 @@
 package dev.reins.sandbox;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
 import dev.reins.client.confinement.Confinement;
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.confinement.HostDecider;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.Futures;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
+import dev.reins.client.system.Threads;
 import dev.reins.sandbox.backend.Backend;
 import dev.reins.sandbox.backend.Bubblewrap;
 import dev.reins.sandbox.backend.CommandEntry;
 import dev.reins.sandbox.backend.Seatbelt;
+import dev.reins.sandbox.backend.SystemPrograms;
 import dev.reins.sandbox.files.DeniedFiles;
-import dev.reins.sandbox.files.DeniedFiles.DeniedMatches;
 import dev.reins.sandbox.files.FileRules;
+import dev.reins.sandbox.files.GitSettings;
 import dev.reins.sandbox.files.LinkFreeFiles;
 import dev.reins.sandbox.files.SandboxFolder;
 import dev.reins.sandbox.network.Destination;
@@ -37,6 +41,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -54,6 +62,8 @@ import java.util.stream.Stream;
  * }
  */
 public final class Sandbox implements Confinement, AutoCloseable {
+    private static final Duration FIRST_COMMAND = Duration.ofMillis(10);
+
     private final Deque<Closeable> parts;
     private final List<Path> roots;
     private final Path home;
@@ -72,24 +82,32 @@ public final class Sandbox implements Confinement, AutoCloseable {
                 .toList();
         home = given.home();
         warnings = given.warnings;
+        FileRulesPlanner planner = new FileRulesPlanner(given);
+        SystemPrograms programs = planner.grantWritable();
+        // Git answers while the back end starts, which has to start again only if the answer changes the rules.
+        FutureTask<GitSettings> asking =
+                new FutureTask<>(() -> new GitSettings(programs.git(), planner.top, home, given.environment));
+        Threads.daemon("reins-git-settings", asking);
         folder = keep(new SandboxFolder(given.cacheFolder().resolve("running")));
-        policy = SandboxPolicy.of(given, folder.shared());
+        policy = SandboxPolicy.of(given, planner, programs, folder.shared());
         perl = policy.programs().perl();
-
         DeniedFiles denied = new DeniedFiles(given.rules, roots, home);
-        DeniedMatches found = denied.findIn(policy.files());
-        FileRules files = policy.files().limited(found.limits());
-        if (SandboxPolicy.LINUX) {
-            folder.place(files.placeholders());
+        Map<Path, FileAccess> limits = denied.findIn(policy.files()).limits();
+
+        Backend first = startBackend(policy.files().limited(limits));
+        GitSettings git = resultOf(asking);
+        FileRules complete = planner.restrict(git);
+        boolean same = complete.rules().equals(policy.files().rules())
+                && complete.pinnedLinks().equals(policy.files().pinnedLinks());
+        if (!same) {
+            parts.pop().close();
         }
-        backend = keep(
-                SandboxPolicy.LINUX
-                        ? new Bubblewrap(files, policy.programs(), folder.shared())
-                        : new Seatbelt(files, folder.temporary(), policy.ports()));
-        guard = keep(new FileGuard(policy.files(), denied, found, backend, folder, warnings));
+        FileRules files = complete.limited(limits);
+        backend = same ? first : startBackend(files);
+        guard = keep(new FileGuard(complete, denied, files, backend, folder, warnings));
 
         gate = new HostGate(policy.hosts(), name -> List.of(InetAddress.getAllByName(name)), given.saver);
-        keep(new SandboxProxy(gate, backend, policy.ports(), given.agentEnvironment()).serve(backend.proxyListener()));
+
         forwardLocalPorts();
         if (SandboxPolicy.LINUX) {
             publishPorts();
@@ -103,8 +121,9 @@ public final class Sandbox implements Confinement, AutoCloseable {
                 backend.proxyPort(),
                 backend.temporaryFolder(),
                 policy.packageCaches(),
-                policy.git().write(folder.shared(), hidden),
+                git.write(folder.shared(), hidden),
                 inherited);
+        startProxy(given.agentEnvironment());
     }
 
     /** Begins to describe a sandbox around a workspace. */
@@ -123,6 +142,47 @@ public final class Sandbox implements Confinement, AutoCloseable {
             closeAll(parts, given.warnings);
             throw e;
         }
+    }
+
+    private Backend startBackend(FileRules files) throws IOException {
+        if (!SandboxPolicy.LINUX) {
+
+            return keep(new Seatbelt(files, folder.temporary(), policy.ports()));
+        }
+        folder.place(files.placeholders());
+        return keep(new Bubblewrap(files, policy.programs(), folder.shared()));
+    }
+
+    private static GitSettings resultOf(Future<GitSettings> asking) throws IOException {
+        try {
+            return asking.get();
+        } catch (ExecutionException e) {
+            throw new IOException(
+                    "Git's settings cannot be read: "
+                            + requireNonNullElse(e.getCause(), e).getMessage() + ".",
+                    e);
+        } catch (InterruptedException e) {
+            throw Futures.interrupted(e);
+        }
+    }
+
+    /** A JVM's first socket takes milliseconds to make, so that comes just after the first command has been started. */
+    private void startProxy(Map<String, String> environment) {
+        Threads.daemon("reins-sandbox-proxy", () -> {
+            LockSupport.parkNanos(FIRST_COMMAND.toNanos());
+            try {
+                SocketServer proxy = keep(new SandboxProxy(gate, backend, policy.ports(), environment)
+                        .serve(backend.openProxyListener()));
+                if (!isRunning()) {
+                    proxy.close();
+                }
+            } catch (IOException e) {
+                if (isRunning()) {
+                    warnings.accept(
+                            "The sandbox has no network, since its proxy cannot listen: " + e.getMessage() + ".");
+                }
+            }
+        });
     }
 
     private <T extends Closeable> T keep(T part) {

@@ -13,8 +13,8 @@ public interface Backend extends InnerLoopback, Closeable {
     /** The words to put before a command that is to run inside, in that folder. */
     List<String> prefix(Path directory);
 
-    /** The socket at which the connections for the proxy arrive. */
-    ServerSocketChannel proxyListener();
+    /** The socket at which the connections for the proxy arrive. Until this is called, they wait. */
+    ServerSocketChannel openProxyListener() throws IOException;
 
     /** The port of the loopback inside that leads there. */
     int proxyPort();

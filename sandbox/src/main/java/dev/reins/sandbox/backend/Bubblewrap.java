@@ -61,10 +61,11 @@ public final class Bubblewrap implements Backend {
     private final BufferedReader replies;
     private final ProcessHandle relay;
     private final int proxyPort;
-    private final ServerSocketChannel proxyListener;
+
     private final Set<Integer> forwarded = ConcurrentHashMap.newKeySet();
     private Map<Path, FileAccess> enforced;
     private int stagedMounts;
+    private volatile boolean closed;
 
     /** Starts one. {@code shared} is a folder that is readable inside. */
     public Bubblewrap(FileRules files, SystemPrograms programs, Path shared) throws IOException {
@@ -85,6 +86,7 @@ public final class Bubblewrap implements Backend {
                 .start();
         replies = process.inputReader(UTF_8);
         try {
+
             proxyPort = readPort();
             relay = process.children().findFirst().orElseThrow(() -> new IOException(StartAdvice.here("", bubblewrap)));
             runWithMounts(programs.mount().toString(), "--make-rshared", "/");
@@ -98,9 +100,9 @@ public final class Bubblewrap implements Backend {
                 runWithMounts(Stream.concat(start, files.pinnedLinks().stream().map(Path::toString))
                         .toArray(String[]::new));
             }
-            proxyListener =
-                    ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(socket(PROXY_SOCKET), 512);
+
         } catch (IOException | RuntimeException e) {
+
             process.getOutputStream().close();
             throw e;
         }
@@ -175,8 +177,8 @@ public final class Bubblewrap implements Backend {
     }
 
     @Override
-    public ServerSocketChannel proxyListener() {
-        return proxyListener;
+    public ServerSocketChannel openProxyListener() throws IOException {
+        return ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(socket(PROXY_SOCKET), 512);
     }
 
     @Override
@@ -258,14 +260,14 @@ public final class Bubblewrap implements Backend {
 
     @Override
     public boolean isRunning() {
-        return process.isAlive();
+        return !closed && process.isAlive();
     }
 
     /** Returns when all that was inside has gone. */
     @Override
     public void close() throws IOException {
-        try (proxyListener;
-                replies) {
+        closed = true;
+        try (replies) {
             relay.destroyForcibly();
             process.getOutputStream().close();
             process.waitFor(LIMIT.toMillis(), TimeUnit.MILLISECONDS);

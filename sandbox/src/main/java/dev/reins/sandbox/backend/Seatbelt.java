@@ -55,7 +55,7 @@ public final class Seatbelt implements Backend {
     }
 
     @Override
-    public ServerSocketChannel proxyListener() {
+    public ServerSocketChannel openProxyListener() {
         return proxyListener;
     }
 

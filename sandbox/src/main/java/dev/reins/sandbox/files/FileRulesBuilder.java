@@ -10,7 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
@@ -45,13 +47,18 @@ public final class FileRulesBuilder {
      * agent may have laid that in an earlier session.
      */
     public boolean grant(Path path, FileAccess access) {
-        Map<Path, Path> links = new HashMap<>();
-        noteLinks(path, links, 0);
-        if (!Files.exists(path) || links.keySet().stream().anyMatch(this::isReplaceable)) {
+        if (!Files.exists(path)) {
             return false;
         }
-        files.links().putAll(links);
         Path real = PrivateFiles.realPath(path);
+        if (!real.equals(path)) {
+            Map<Path, Path> links = new HashMap<>();
+            noteLinks(path, links, 0);
+            if (links.keySet().stream().anyMatch(this::isReplaceable)) {
+                return false;
+            }
+            files.links().putAll(links);
+        }
         if (!files.access(real).includes(access) || access == FileAccess.WRITE) {
             files.rules().put(real, access);
         }
@@ -65,9 +72,8 @@ public final class FileRulesBuilder {
     /** Makes a path read-only if it is there and would be writable, unless it has been granted by its own name. */
     public void protect(Path path) {
         pinIfLink(path);
-        Path real = PrivateFiles.realPath(path);
-        if (Files.exists(real) && needsProtection(real)) {
-            files.rules().put(real, FileAccess.READ);
+        if (Files.exists(path) && needsProtection(PrivateFiles.realPath(path))) {
+            files.rules().put(PrivateFiles.realPath(path), FileAccess.READ);
         }
     }
 
@@ -119,7 +125,13 @@ public final class FileRulesBuilder {
     }
 
     public FileRules build() {
-        return files;
+        return new FileRules(
+                new TreeMap<>(files.rules()),
+                files.privateFolders(),
+                files.emptyFolders(),
+                files.links(),
+                Set.copyOf(files.pinnedLinks()),
+                List.copyOf(files.placeholders()));
     }
 
     /** Notes each link on the way to a path, and on the way to where that leads. */

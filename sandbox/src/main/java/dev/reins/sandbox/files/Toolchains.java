@@ -9,9 +9,11 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,28 +79,31 @@ public final class Toolchains {
 
     /** The absolute folders of a search path. */
     public static List<Path> foldersOf(String searchPath) {
-        return Arrays.stream(searchPath.split(":"))
-                .filter(each -> each.startsWith("/"))
-                .distinct()
-                .map(Path::of)
-                .toList();
+        Set<Path> folders = new LinkedHashSet<>();
+        for (String each : searchPath.split(":", -1)) {
+            if (each.startsWith("/")) {
+                folders.add(Path.of(each));
+            }
+        }
+        return List.copyOf(folders);
     }
 
     /** Grants the system, the Java that runs Reins, and what the variables name. */
     public void grant(Map<String, String> environment) {
         SYSTEM.forEach(folder -> files.grant(Path.of(folder), FileAccess.READ));
-        SYSTEM_SECRETS.stream()
-                .map(Path::of)
-                .filter(path -> Files.isReadable(path) && Files.isWritable(path))
-                .forEach(files::hide);
+        SYSTEM_SECRETS.stream().map(Path::of).filter(Files::isWritable).forEach(files::hide);
         grantUnlessPersonal(Path.of(System.getProperty("java.home")));
         LOCATION_VARIABLES.forEach(
                 name -> foldersOf(environment.getOrDefault(name, "")).forEach(this::grantUnlessPersonal));
-        foldersOf(environment.getOrDefault("PATH", "")).forEach(this::grantSearchFolder);
+        foldersOf(environment.getOrDefault("PATH", "")).stream()
+                .sorted(Comparator.comparingInt(Path::getNameCount))
+                .forEach(this::grantSearchFolder);
     }
 
     private void grantSearchFolder(Path folder) {
-        if (files.access(folder) == FileAccess.NONE && Files.isDirectory(folder)) {
+        if (!Files.isDirectory(folder)) {
+            return;
+        } else if (files.access(folder) == FileAccess.NONE) {
             Path installation = installationOf(PrivateFiles.realPath(folder));
             if (installation != null) {
                 files.grant(installation, FileAccess.READ);
@@ -119,7 +124,9 @@ public final class Toolchains {
         }
         try {
             for (Path program : PrivateFiles.list(folder)) {
-                if (Files.isSymbolicLink(program) && Files.isRegularFile(program) && Files.isExecutable(program)) {
+                boolean leavesFolder = Files.isSymbolicLink(program)
+                        && Files.readSymbolicLink(program).getParent() != null;
+                if (leavesFolder && Files.isRegularFile(program) && Files.isExecutable(program)) {
                     grantInstalled(program);
                 }
             }

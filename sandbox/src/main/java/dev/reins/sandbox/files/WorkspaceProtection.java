@@ -25,7 +25,6 @@ public final class WorkspaceProtection {
             ".codex",
             ".gemini",
             ".qwen",
-            ".opencode",
             ".pi",
             ".mcp.json",
             ".envrc");
@@ -81,7 +80,12 @@ public final class WorkspaceProtection {
         }
         ALWAYS.forEach(name -> files.protect(new Placeholder(root.resolve(name), null)));
         IF_PRESENT.forEach(name -> files.protect(root.resolve(name)));
-        files.supply(openCodeIgnoreFile(PrivateFiles.realPath(root).resolve(".opencode")));
+        Path openCode = PrivateFiles.realPath(root).resolve(".opencode");
+        // It takes a file, which every snapshot then has to look at, so it is only for those who have OpenCode.
+        if (Files.exists(openCode) || Files.exists(home.resolve(".local/share/opencode"))) {
+            files.protect(new Placeholder(openCode, null));
+            files.supply(openCodeIgnoreFile(openCode));
+        }
         GitLayout around = repositoryAround(root);
         if (around != null) {
             protect(around);

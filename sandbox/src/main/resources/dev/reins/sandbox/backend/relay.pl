@@ -5,9 +5,9 @@
 # proxy, and is answered with a line. Who connects to the inbound socket sends a port as two bytes, and gets one byte back if a
 # server inside has accepted the connection.
 use strict;
-use warnings;
-use Socket qw(AF_UNIX AF_INET AF_INET6 SOCK_STREAM SOMAXCONN INADDR_LOOPBACK IN6ADDR_LOOPBACK IPPROTO_TCP TCP_NODELAY
-    pack_sockaddr_un pack_sockaddr_in pack_sockaddr_in6 unpack_sockaddr_in);
+
+# The modules Socket and warnings would take longer to load than all the rest. These are Linux's numbers.
+my ($UNIX, $INET, $INET6, $STREAM, $TCP, $NO_DELAY) = (1, 2, 10, 1, 6, 1);
 
 my ($proxy_socket, $inbound_socket) = @ARGV;
 local $SIG{CHLD} = 'IGNORE';
@@ -16,26 +16,43 @@ local $SIG{PIPE} = 'IGNORE';
 # Each listener, with the function that opens the other end for a connection to it.
 my @listeners;
 
+sub unix_address {
+    my ($path) = @_;
+    return pack 'S Z108', $UNIX, $path;
+}
+
+# 127.0.0.1 and ::1.
+sub loopback_addresses {
+    my ($port) = @_;
+    return (pack('S n C4 x8', $INET, $port, 127, 0, 0, 1), pack('S n x19 C x4', $INET6, $port, 1));
+}
+
 sub listen_on {
-    my ($family, $address, $open_other_end) = @_;
-    socket my $listener, $family, SOCK_STREAM, 0 or return;
+    my ($address, $open_other_end) = @_;
+    socket my $listener, unpack('S', $address), $STREAM, 0 or return;
     bind $listener, $address or return;
-    listen $listener, SOMAXCONN or return;
-    setsockopt $listener, IPPROTO_TCP, TCP_NODELAY, 1;
+    listen $listener, 512 or return;
+    setsockopt $listener, $TCP, $NO_DELAY, 1;
     push @listeners, [$listener, $open_other_end];
     return $listener;
 }
 
 sub connect_to {
-    my ($family, $address) = @_;
-    socket my $socket, $family, SOCK_STREAM, 0 or return;
+    my ($address) = @_;
+    socket my $socket, unpack('S', $address), $STREAM, 0 or return;
     connect $socket, $address or return;
-    setsockopt $socket, IPPROTO_TCP, TCP_NODELAY, 1;
+    setsockopt $socket, $TCP, $NO_DELAY, 1;
     return $socket;
 }
 
+# Reins begins to listen while the first command starts.
 sub open_proxy {
-    return connect_to(AF_UNIX, pack_sockaddr_un($proxy_socket));
+    for (1 .. 2000) {
+        my $proxy = connect_to(unix_address($proxy_socket));
+        return $proxy if $proxy;
+        select undef, undef, undef, 0.005;
+    }
+    return;
 }
 
 sub open_host_port {
@@ -52,9 +69,8 @@ sub open_host_port {
 sub open_inner_port {
     my ($client) = @_;
     sysread $client, my $bytes, 2 or return;
-    my $port   = unpack 'n', $bytes;
-    my $server = connect_to(AF_INET, pack_sockaddr_in($port, INADDR_LOOPBACK))
-        || connect_to(AF_INET6, pack_sockaddr_in6($port, IN6ADDR_LOOPBACK));
+    my ($version4, $version6) = loopback_addresses(unpack 'n', $bytes);
+    my $server = connect_to($version4) || connect_to($version6);
     syswrite $client, '1' if $server;
     return $server;
 }
@@ -84,14 +100,13 @@ sub serve {
 sub forward_next_port {
     sysread STDIN, my $line, 16 or exit;
     my $port = int $line;
-    listen_on(AF_INET,  pack_sockaddr_in($port, INADDR_LOOPBACK),   sub { open_host_port($port) });
-    listen_on(AF_INET6, pack_sockaddr_in6($port, IN6ADDR_LOOPBACK), sub { open_host_port($port) });
+    listen_on($_, sub { open_host_port($port) }) for loopback_addresses($port);
     return syswrite STDOUT, "$port\n";
 }
 
-listen_on(AF_UNIX, pack_sockaddr_un($inbound_socket), \&open_inner_port) or die "Cannot listen at $inbound_socket: $!\n";
-my $proxy = listen_on(AF_INET, pack_sockaddr_in(0, INADDR_LOOPBACK), \&open_proxy) or die "Cannot listen on loopback: $!\n";
-syswrite STDOUT, (unpack_sockaddr_in(getsockname $proxy))[0] . "\n";
+listen_on(unix_address($inbound_socket), \&open_inner_port) or die "Cannot listen at $inbound_socket: $!\n";
+my $proxy = listen_on((loopback_addresses(0))[0], \&open_proxy) or die "Cannot listen on loopback: $!\n";
+syswrite STDOUT, unpack('x2 n', getsockname $proxy) . "\n";
 open STDERR, '>', '/dev/null' or exit 1;
 
 while (1) {

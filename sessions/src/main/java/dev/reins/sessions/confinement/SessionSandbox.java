@@ -5,6 +5,7 @@ import dev.reins.client.confinement.Confinement;
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.confinement.HostDecider;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.system.Threads;
 import dev.reins.sandbox.Sandbox;
 import dev.reins.sandbox.SandboxBuilder;
 import java.io.IOException;
@@ -41,6 +42,17 @@ public final class SessionSandbox implements Confinement, AutoCloseable {
         return mode;
     }
 
+    /** Starts it on another thread. If that fails, the first use tries again and reports why. */
+    public void startSoon() {
+        Threads.daemon("reins-sandbox-start", () -> {
+            try {
+                started();
+            } catch (RuntimeException reportedAtFirstUse) {
+                // Nobody waits for this start.
+            }
+        });
+    }
+
     private Sandbox started() {
         synchronized (starting) {
             Sandbox now = running;
@@ -69,10 +81,13 @@ public final class SessionSandbox implements Confinement, AutoCloseable {
         }
     }
 
-    /** It holds from the next start on, which is the first for a new client. */
     @Override
     public void decideHostsWith(HostDecider next) {
         decider = next;
+        Sandbox now = running;
+        if (now != null) {
+            now.decideHostsWith(next);
+        }
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.reins.sessions.host;
 
+import dev.reins.agents.Agent;
 import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Rule;
@@ -31,7 +32,12 @@ final class AgentConfinement implements AutoCloseable {
         this.workbench = workbench;
         SandboxMode mode =
                 plan.hasLocalWorkspace() && !(agent instanceof RemoteAgent) ? plan.sandboxMode() : SandboxMode.OFF;
-        this.sandbox = mode == SandboxMode.OFF ? null : sandbox(mode);
+        SessionSandbox own = mode == SandboxMode.OFF ? null : sandbox(mode);
+        this.sandbox = own;
+        // A download is left to the thread that opens the session, which shows it and can be interrupted.
+        if (own != null && !(agent instanceof Agent known && known.needsInstall())) {
+            own.startSoon();
+        }
     }
 
     private SessionSandbox sandbox(SandboxMode mode) {
