@@ -60,3 +60,23 @@ jobs:
       - if: runner.os == 'macOS'
         run: brew install tmux
       - run: mvn -B --no-transfer-progress -Dquick verify
+
+  sandbox:
+    name: macOS, the sandbox
+    runs-on: macos-15
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: 25
+          cache: maven
+      - run: mvn -B --no-transfer-progress -Dquick -pl sandbox -am test '-Dtest=dev/reins/sandbox/**/*Test' -Dsurefire.failIfNoSpecifiedTests=false
+      - name: A command writes in the workspace, and reads nothing of the home folder
+        run: |
+          echo secret >~/planted
+          ./reins --offline sandbox -- sh -c 'touch made && ! cat ~/planted'

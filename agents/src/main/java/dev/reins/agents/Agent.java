@@ -76,6 +76,11 @@ public final class Agent implements Transport {
         return Optional.ofNullable(preset).map(Preset::id);
     }
 
+    /** Whether it is known never to ask for permission, as {@code AgentInfo.neverAsks} says once it runs. */
+    public boolean neverAsks() {
+        return preset != null && Presets.neverAsks(preset);
+    }
+
     /** The other names by which a catalogue finds it. */
     public List<String> aliases() {
         return listing.aliases();

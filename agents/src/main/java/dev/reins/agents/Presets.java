@@ -166,6 +166,10 @@ final class Presets {
         return preset.id().equals("aider") && !argv.contains("--acp") ? AiderProfile.PROFILE : null;
     }
 
+    static boolean neverAsks(Preset preset) {
+        return preset.id().equals("pi");
+    }
+
     /** The variables that the agent gets unless the user has set them. */
     static Map<String, String> defaults(Preset preset, Machine machine) {
         // A Goose with a folder of its own keeps its secrets there too, apart from those in the user's keychain.

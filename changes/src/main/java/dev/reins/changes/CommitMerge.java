@@ -87,8 +87,8 @@ record CommitMerge(RepositoryPair repository, String from, String to, List<Strin
                     "a merge commit needs git 2.38 or later; rebase the worktree's branch onto yours first");
         }
         List<String> fields = RawPaths.fields(merged.status() == 1 ? merged.output() : merged.checked());
-        Set<String> edited =
-                Set.copyOf(git.fields("diff", "-z", "--name-only", "--no-renames", "--no-relative", ours, "--"));
+        Set<String> edited = Set.copyOf(git.fields(
+                "diff", "-z", "--name-only", "--no-renames", "--no-relative", "--ignore-submodules=dirty", ours, "--"));
         StringBuilder entries = new StringBuilder();
         for (String path : fields.subList(1, fields.size())) {
             FileMerge file = comparison.files.get(repository.fromTop(path));

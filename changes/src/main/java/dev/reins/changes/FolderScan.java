@@ -147,7 +147,8 @@ final class FolderScan {
         Repository repository = outer;
         if (nested) {
             repositories.add(node.path);
-            GitListing own = GitListing.ofRepository(Git.in(place, options.env()), node.path, store);
+            GitListing own =
+                    GitListing.ofRepository(Git.in(place, options.env()).offline(), node.path, store);
             repository = adopt(new Repository(own, node.tracking == Tracking.TRACKED), node, old);
         }
         node.setChildren(new ArrayList<>(entries.size()), null);

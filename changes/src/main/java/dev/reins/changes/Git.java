@@ -54,6 +54,33 @@ final class Git {
         return git;
     }
 
+    /**
+     * This git with no way to fetch. A repository that an agent has made can say that its objects are elsewhere, and name a command to
+     * get them with.
+     */
+    Git offline() {
+        return with("GIT_ALLOW_PROTOCOL", "");
+    }
+
+    /** The settings of its filters, which are commands. Each is a key, a line break and a value. */
+    List<String> filters() throws IOException {
+        return RawPaths.fields(
+                attempt("config", "-z", "--get-regexp", "^filter\\.").output());
+    }
+
+    /** This git with each filter turned off. */
+    Git withoutFilters() throws IOException {
+        Git git = config();
+        for (String setting : filters()) {
+            String key = setting.split("\n", 2)[0];
+            if (!key.matches("[ -~&&[^=]]+")) {
+                throw new IOException("a filter has a name that cannot be turned off");
+            }
+            git.settings.add(key + "=");
+        }
+        return git;
+    }
+
     Git with(String variable, String value) {
         Git git = config();
         git.env.put(variable, value);

@@ -33,7 +33,7 @@ public final class GitIgnoreCheck {
         byRepository.forEach((top, names) -> {
             try {
                 byte[] input = RawPaths.bytes(String.join("\0", names.keySet()) + "\0");
-                byte[] output = Git.finish(Git.in(top, env).start("check-ignore", "-z", "--stdin"), input)
+                byte[] output = Git.finish(Git.in(top, env).offline().start("check-ignore", "-z", "--stdin"), input)
                         .output();
                 RawPaths.fields(output).forEach(name -> ignored.addAll(names.getOrDefault(name, List.of())));
             } catch (IOException noGit) {

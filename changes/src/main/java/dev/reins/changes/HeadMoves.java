@@ -54,7 +54,7 @@ final class HeadMoves {
         this.repository = repository;
         this.names = names;
         this.loose = loose;
-        this.git = Git.in(repository, env);
+        this.git = Git.in(repository, env).offline();
     }
 
     /** Where HEAD and its reflog stand, starting with the commit's id; null if there is no commit. */
@@ -210,7 +210,8 @@ final class HeadMoves {
         Map<String, FileVersion> versions = new HashMap<>();
         Path scratch = loose.folder().resolve("checkout");
         PrivateFiles.deleteTree(scratch);
-        Git apart = git.config("core.splitIndex=false", "core.sparseCheckout=false")
+        Git apart = git.withoutFilters()
+                .config("core.splitIndex=false", "core.sparseCheckout=false")
                 .with("GIT_INDEX_FILE", PrivateFiles.createFolders(scratch) + "/index");
         apart.run("read-tree", commit);
         apart.feed(

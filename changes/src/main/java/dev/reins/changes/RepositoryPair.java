@@ -20,7 +20,7 @@ record RepositoryPair(String prefix, Path worktree, Path checkout, String start,
             Pattern.compile("\\S+ ((checkout|reset|clone):.*|[^:]*\\((start|finish)\\):.*|[^:]*: [Ff]ast-forward)");
 
     Git inWorktree() {
-        return Git.in(worktree, env);
+        return prefix.isEmpty() ? Git.in(worktree, env) : Git.in(worktree, env).offline();
     }
 
     Git inCheckout() {

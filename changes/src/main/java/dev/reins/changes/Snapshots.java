@@ -93,7 +93,8 @@ final class Snapshots {
             for (String path : each.repositories()) {
                 Path repository = RawPaths.resolve(each.folder.top(), path);
                 try {
-                    String head = HeadMoves.position(Git.in(repository, options.env()));
+                    String head =
+                            HeadMoves.position(Git.in(repository, options.env()).offline());
                     if (head != null) {
                         heads.put(repository, head);
                     }

@@ -44,7 +44,8 @@ final class Submodules {
             String from = submodule.checkout().toString();
             String to = submodule.worktree().toString();
             try {
-                repository.inWorktree().run("clone", "--quiet", "--shared", "--no-checkout", "--", from, to);
+                Git.in(repository.worktree(), repository.env())
+                        .run("clone", "--quiet", "--shared", "--no-checkout", "--", from, to);
                 Git clone = submodule.inWorktree();
                 clone.run("checkout", "--quiet", "--no-recurse-submodules", "--detach", startOf(submodule, repository));
                 clone.run("update-ref", START, "HEAD");

@@ -161,7 +161,8 @@ public record Worktree(
                 throw new FileAlreadyExistsException(target.toString());
             }
             boolean dirty = head.equals(git.commit("HEAD"))
-                    && git.run("status", "--porcelain", "--untracked-files=normal").length > 0;
+                    && git.run("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=dirty").length
+                            > 0;
             String subfolder = top.relativize(PrivateFiles.realPath(folder)).toString();
             Worktree worktree = new Worktree(top, PrivateFiles.realPath(target), subfolder, branch, head, dirty, env);
             planned.accept(worktree);

@@ -84,11 +84,20 @@ record WorktreeDelta(
         if (!cloned) {
             stranded = moved
                     || (Files.isDirectory(folder) && !PrivateFiles.list(folder).isEmpty());
+        } else if (hasOwnFilters(submodule)) {
+            stranded = true;
         } else if (!Files.exists(submodule.checkout().resolve(".git"))
                 || submodule.inWorktree().commit(submodule.start()) == null) {
             Git git = submodule.inWorktree();
             stranded = moved
-                    || git.run("status", "--porcelain", "--ignored", "--untracked-files=normal").length > 0
+                    || git.run(
+                                            "status",
+                                            "--porcelain",
+                                            "--ignored",
+                                            "--untracked-files=normal",
+                                            "--ignore-submodules=dirty")
+                                    .length
+                            > 0
                     || git.run("rev-list", "--all", "--not", "--remotes", "--tags").length > 0;
         } else {
             RepositoryPair filled = Submodules.asFilled(submodule);
@@ -102,6 +111,13 @@ record WorktreeDelta(
             leftBehind.add(submodule.prefix());
         }
         return deltas;
+    }
+
+    /** Git would run a filter that an agent has put into a clone, as soon as it compares a file there. */
+    private boolean hasOwnFilters(RepositoryPair submodule) throws IOException {
+        Git users =
+                Files.exists(submodule.checkout().resolve(".git")) ? submodule.inCheckout() : repository.inCheckout();
+        return !users.filters().containsAll(submodule.inWorktree().filters());
     }
 
     /** A blob of the repository as git would check it out at a path. */

@@ -78,6 +78,22 @@ class WorktreeTest {
     }
 
     @Test
+    void runsNoFilterOfARepositoryThatAnAgentHasMade() {
+        project.commit("mkdir lib; touch .gitmodules")
+                .sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git commit -qm lib");
+        Worktree worktree = create();
+        String plant = """
+            git init -q lib; cd lib; echo '* filter=x' >.gitattributes; echo 1 >a; git add .; git -c user.name=T -c user.email=t@t commit -qm one
+            git config filter.x.clean 'touch ~/ran; cat'; touch -d 2020-01-01 a""";
+        project.sh(worktree.path(), plant);
+        assertThat(worktree.unmerged().isEmpty()).isFalse();
+        project.sh(plant + "; cd ..; git update-index --cacheinfo 160000,$(git -C lib rev-parse HEAD),lib");
+        Worktree.create(project.work, null, project.root.resolve("second"), "two", project.env, planned -> {});
+        assertThat(project.sh("ls ~")).doesNotContain("ran");
+        assertThat(project.sh("git status >/dev/null; ls ~")).contains("ran");
+    }
+
+    @Test
     void bringsBackEveryKindOfWorkAndLeavesTheIndexAlone() throws IOException {
         project.commit(
                 "echo 1 >committed; echo 1 >run; mkdir dir gone; echo 1 >dir/x; echo 1 >gone/x; echo 1 >file; ln -s a link");

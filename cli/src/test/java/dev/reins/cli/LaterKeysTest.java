@@ -12,6 +12,7 @@ import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.SavedDrafts;
 import dev.reins.store.home.Folders;
 import dev.reins.store.outcome.WorkFailure;
+import dev.reins.store.settings.SandboxSettings;
 import dev.reins.store.settings.SavedRule;
 import dev.reins.store.settings.WorktreeSettings;
 import java.net.URI;
@@ -136,6 +137,29 @@ class LaterKeysTest {
         var draft = new SavedDrafts(workbench.environment()).adopt(FormatOne.V1, old.project);
         assertThat(draft.text()).isEqualTo("half a thought");
         assertThat(draft.attachments()).map(PromptParts::addressOf).containsExactly("https://example.test/spec");
+    }
+
+    @Test
+    void theSandboxOfTheSettingsAndOfAJournalHolds() throws Exception {
+        Path stored = Path.of(
+                LaterKeysTest.class.getResource("format-1-later-keys/sandbox").toURI());
+        Files.copy(stored.resolve("config.json"), old.home.resolve("config.json"), StandardCopyOption.REPLACE_EXISTING);
+        Path journal = old.file("70ba3758100351bf", "journal.jsonl");
+Files.createDirectories(journal.getParent());
+        Files.copy(stored.resolve("journal.jsonl"), journal);
+        Workbench workbench = old.workbench("");
+        assertThat(workbench.settings().sandbox())
+                .isEqualTo(new SandboxSettings(
+                        true,
+                        List.of(Path.of("/opt/tools")),
+                        List.of(Path.of(".vscode")),
+                        List.of("*.example.test", "localhost:5432"),
+                        List.of("NPM_TOKEN"),
+                        List.of(5173)));
+        assertThat(workbench.settings().approve()).isEqualTo("auto");
+        assertThat(workbench.history().find("70ba3758100351bf").header().sandboxed()).isTrue();
+assertThat(old.reins.run("activity", "--session", "70ba3758100351bf").out()).contains("blocked.test", "refused");
+        assertThat(old.warnings).isEmpty();
     }
 
     @Test

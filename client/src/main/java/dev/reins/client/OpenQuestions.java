@@ -147,11 +147,19 @@ final class OpenQuestions {
         }
         // Checking a form may take a while, so it is done outside the lock.
         QuestionReply reply = QuestionCodec.reply(asked.question, answer);
-        String reason = asked.question instanceof Question.Permission request ? request.reason() : null;
+        String reason = reasonOf(asked.question, reply.option());
         return core.locked(() -> {
             asked.window = window;
             return resolve(asked, reply, Decider.PERSON, reason);
         });
+    }
+
+    /** Only the option's name says for how long a host is allowed. */
+    private static @Nullable String reasonOf(Question question, Question.@Nullable Option chosen) {
+        if (!(question instanceof Question.Permission request)) {
+            return null;
+        }
+        return request.isAboutHost() && chosen != null ? chosen.name() + "." : request.reason();
     }
 
     boolean resolve(OpenQuestion asked, Answer answer, Decider by, @Nullable String reason) {

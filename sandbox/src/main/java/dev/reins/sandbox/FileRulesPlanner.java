@@ -159,7 +159,7 @@ final class FileRulesPlanner {
         }
 
         // The user's shell, and Reins itself, would run a program that is planted on the PATH.
-        Toolchains.foldersOf(given.environment.getOrDefault("PATH", "")).forEach(files::protect);
+        Toolchains.foldersOf(given.environment.getOrDefault("PATH", "")).forEach(files::protectFolder);
 
         files.hide(given.cacheFolder());
         given.hidden.forEach(files::hide);
@@ -171,7 +171,7 @@ final class FileRulesPlanner {
     }
 
     /** The rules with what git's settings name in a writable place, which is seldom anything. */
-    FileRules restrict(GitSettings git) throws IOException {
+    FileRules protectGitSettings(GitSettings git) throws IOException {
         workspaces.protect(git);
         return files.build();
     }

@@ -9,6 +9,7 @@ import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.confinement.HostDecider;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.Futures;
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import dev.reins.client.system.Threads;
@@ -20,6 +21,7 @@ import dev.reins.sandbox.backend.SystemPrograms;
 import dev.reins.sandbox.files.DeniedFiles;
 import dev.reins.sandbox.files.FileRules;
 import dev.reins.sandbox.files.GitSettings;
+import dev.reins.sandbox.files.HiddenFilesIndex;
 import dev.reins.sandbox.files.LinkFreeFiles;
 import dev.reins.sandbox.files.SandboxFolder;
 import dev.reins.sandbox.network.Destination;
@@ -78,11 +80,14 @@ public final class Sandbox implements Confinement, AutoCloseable {
 
     private Sandbox(SandboxBuilder given, Deque<Closeable> parts) throws IOException {
         this.parts = parts;
-        roots = Stream.concat(given.roots.stream(), given.readOnlyRoots.stream())
-                .toList();
+
         home = given.home();
         warnings = given.warnings;
         FileRulesPlanner planner = new FileRulesPlanner(given);
+        // The repository around a workspace is readable, so a rule's relative path holds from its top too.
+        roots = Stream.of(given.roots, given.readOnlyRoots, List.of(planner.top))
+                .flatMap(List::stream)
+                .toList();
         SystemPrograms programs = planner.grantWritable();
         // Git answers while the back end starts, which has to start again only if the answer changes the rules.
         FutureTask<GitSettings> asking =
@@ -96,11 +101,12 @@ public final class Sandbox implements Confinement, AutoCloseable {
 
         Backend first = startBackend(policy.files().limited(limits));
         GitSettings git = resultOf(asking);
-        FileRules complete = planner.restrict(git);
+        FileRules complete = planner.protectGitSettings(git);
         boolean same = complete.rules().equals(policy.files().rules())
                 && complete.pinnedLinks().equals(policy.files().pinnedLinks());
         if (!same) {
-            parts.pop().close();
+            parts.remove(first);
+            first.close();
         }
         FileRules files = complete.limited(limits);
         backend = same ? first : startBackend(files);
@@ -112,16 +118,18 @@ public final class Sandbox implements Confinement, AutoCloseable {
         if (SandboxPolicy.LINUX) {
             publishPorts();
         }
-        List<Path> hidden = files.restrictions().keySet().stream()
-                .filter(path -> files.access(path) == FileAccess.NONE)
-                .toList();
+        GitLayout repository = GitLayout.of(planner.top);
+        Path gitProgram = programs.git();
+        if (repository != null && gitProgram != null) {
+            HiddenFilesIndex.refresh(gitProgram, repository, files.hidden(), given.environment);
+        }
         Map<String, String> inherited = new HashMap<>(given.agentEnvironment());
         inherited.entrySet().removeIf(each -> policy.secrets().withholds(each.getKey(), each.getValue()));
         variables = ToolVariables.of(
                 backend.proxyPort(),
                 backend.temporaryFolder(),
                 policy.packageCaches(),
-                git.write(folder.shared(), hidden),
+                git.write(folder.shared(), files),
                 inherited);
         startProxy(given.agentEnvironment());
     }
@@ -146,7 +154,6 @@ public final class Sandbox implements Confinement, AutoCloseable {
 
     private Backend startBackend(FileRules files) throws IOException {
         if (!SandboxPolicy.LINUX) {
-
             return keep(new Seatbelt(files, folder.temporary(), policy.ports()));
         }
         folder.place(files.placeholders());
@@ -171,7 +178,7 @@ public final class Sandbox implements Confinement, AutoCloseable {
         Threads.daemon("reins-sandbox-proxy", () -> {
             LockSupport.parkNanos(FIRST_COMMAND.toNanos());
             try {
-                SocketServer proxy = keep(new SandboxProxy(gate, backend, policy.ports(), environment)
+                SocketServer proxy = keep(new SandboxProxy(gate, backend, policy.ports(), environment, warnings)
                         .serve(backend.openProxyListener()));
                 if (!isRunning()) {
                     proxy.close();

@@ -99,6 +99,7 @@ final class HubFixture implements AutoCloseable {
                 List.of(further),
                 options,
                 approve,
+                null,
                 true,
                 RemoteOptions.DEFAULT);
         hub = new Hub(workbench, new HubSetup(request, exposure, peerCommands, roomsOnly, ttl, timeouts), new HubLog() {

@@ -72,6 +72,7 @@ class SharedSessionTest {
                         List.of(),
                         Map.of(),
                         null,
+                        null,
                         true,
                         RemoteOptions.DEFAULT));
         local = sessions.add(plan);

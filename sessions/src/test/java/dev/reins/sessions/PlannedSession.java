@@ -95,6 +95,7 @@ public final class PlannedSession implements AutoCloseable {
                         List.of(),
                         Map.of(),
                         approve,
+                        null,
                         true,
                         RemoteOptions.DEFAULT));
         session = live.add(plan);

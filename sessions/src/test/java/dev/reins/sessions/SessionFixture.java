@@ -26,6 +26,7 @@ import dev.reins.store.masking.Masker;
 import dev.reins.store.remote.RemoteOptions;
 import dev.reins.store.settings.HelperSettings;
 import dev.reins.store.settings.ReviewerSettings;
+import dev.reins.store.settings.SandboxSettings;
 import dev.reins.store.settings.Switches;
 import dev.reins.testkit.Script;
 import dev.reins.testkit.ScriptedAgent;
@@ -70,7 +71,7 @@ public final class SessionFixture {
 
     public static SessionRequest request(AgentRef agent, SessionRef session, CopyMode copy) {
         return new SessionRequest(
-                agent, session, copy, null, null, null, List.of(), Map.of(), null, true, RemoteOptions.DEFAULT);
+                agent, session, copy, null, null, null, List.of(), Map.of(), null, null, true, RemoteOptions.DEFAULT);
     }
 
     public static Script answering(String... chunks) {
@@ -95,6 +96,7 @@ public final class SessionFixture {
                 new Switches(true, true, true),
                 "all",
                 List.of(),
+                SandboxSettings.NONE,
                 ReviewerSettings.USUAL,
                 HelperSettings.OFF,
                 null,

@@ -162,6 +162,7 @@ abstract class ChatFixture {
                 List.of(),
                 Map.of(),
                 null,
+                null,
                 true,
                 RemoteOptions.DEFAULT);
         TerminalChat chat = new TerminalChat(environment(), request, (_, _) -> new RecordingShare(), false);

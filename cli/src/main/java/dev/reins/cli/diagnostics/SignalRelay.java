@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,24 +25,24 @@ final class SignalRelay {
 
     /** INT and HUP come from a terminal, which signals a whole group. The group may not have formed yet. */
     private static final String SCRIPT = """
-            while read -r name; do
+            while read -r name members; do
               case $name in
-                INT | HUP) kill -s "$name" -- "-$1" || kill -s "$name" "$1" ;;
                 GONE) exit ;;
-                *) kill -s "$name" -- "$2$1" ;;
+                INT | HUP) kill -s "$name" -- ${members:--$1} || kill -s "$name" "$1" ;;
+                *) kill -s "$name" -- ${members:-$1} ;;
               esac
             done 2>/dev/null
             kill -s KILL -- "-$1"
             """;
 
     private final CompletableFuture<Consumer<String>> route = new CompletableFuture<>();
-    private final boolean allToGroup;
+    private final boolean wholeTree;
     private volatile boolean gone;
     private @Nullable Process shell;
 
-    /** Catches signals from now on, and holds them until there is an agent. With {@code allToGroup}, each reaches its whole group. */
-    SignalRelay(boolean allToGroup) {
-        this.allToGroup = allToGroup;
+    /** Catches signals from now on, and holds them until there is an agent. With {@code wholeTree}, each reaches all that it has started. */
+    SignalRelay(boolean wholeTree) {
+        this.wholeTree = wholeTree;
         for (String name : List.of("INT", "TERM", "HUP", "USR1", "ALRM")) {
             Signals.on(name, number -> {
                 if (gone) {
@@ -55,9 +57,15 @@ final class SignalRelay {
 
     synchronized void passTo(Process agent) {
         String pid = Long.toString(agent.pid());
-        shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-signals", pid, allToGroup ? "-" : "")
-                .start();
-        route.complete(this::send);
+        shell = AgentCommand.of("/bin/sh", "-c", SCRIPT, "reins-signals", pid).start();
+        route.complete(name -> send(wholeTree ? name + descendantsOf(agent) : name));
+    }
+
+    /** Not its group, which an interactive shell leaves. */
+    private static String descendantsOf(Process agent) {
+        return Stream.concat(Stream.of(agent.toHandle()), agent.descendants())
+                .map(each -> " " + each.pid())
+                .collect(Collectors.joining());
     }
 
     /** The agent has exited and its id may be reused, so from now on a signal ends this process. */

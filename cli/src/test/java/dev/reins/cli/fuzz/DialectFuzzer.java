@@ -23,7 +23,7 @@ import java.util.List;
  */
 public final class DialectFuzzer {
     private static final JournalHeader HEADER =
-            new JournalHeader(AgentIdentity.named("a"), 1, "s", "/w", List.of(), null, null, null);
+            new JournalHeader(AgentIdentity.named("a"), 1, "s", "/w", List.of(), null, null, null, false);
     private static final SavedSession SAVED = new SavedSession(
             "id",
             null,

@@ -48,9 +48,9 @@ public record GitLayout(Path top, Path own, Path common) {
                 return new GitLayout(top, own, own);
             }
             Path common = pathIn(own, "commondir");
-            return own.startsWith(common) && pathIn(own, "gitdir").equals(link)
-                    ? new GitLayout(top, own, common)
-                    : null;
+            boolean registered =
+                    common.resolve("worktrees").equals(own.getParent()) && Files.exists(common.resolve("HEAD"));
+            return registered && pathIn(own, "gitdir").equals(link) ? new GitLayout(top, own, common) : null;
         } catch (IOException | InvalidPathException notLinked) {
             return null;
         }

@@ -125,6 +125,11 @@ public final class Subprocess implements AutoCloseable {
     /** Starts a program under the {@link SessionWrapper}, and keeps all its output. The caller closes it. */
     public static Subprocess startInOwnSession(ProcessBuilder builder) throws IOException {
         String program = builder.command().getFirst();
+        // The wrapper would also look in a relative folder of the PATH, and so in the workspace.
+        Path found = findProgram(program, builder.environment().getOrDefault("PATH", ""));
+        if (found != null) {
+            builder.command().set(0, found.toString());
+        }
         return new Subprocess(program, SessionWrapper.wrap(builder).start(), Integer.MAX_VALUE);
     }
 

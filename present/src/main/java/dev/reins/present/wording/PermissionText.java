@@ -41,7 +41,10 @@ public final class PermissionText {
     }
 
     /** The agent names its options as it likes, so each says what its kind does, unless its name is just that. */
-    public static String effect(Question.Option option) {
+    public static String effect(Question.Permission request, Question.Option option) {
+        if (request.isAboutHost()) {
+            return "";
+        }
         String effect = switch (option.kind()) {
             case Question.Option.ALLOW_ONCE -> "allows once";
             case Question.Option.ALLOW_ALWAYS -> "allows always";

@@ -41,7 +41,7 @@ class ExportTest {
         SavedSession saved = new SavedSession(
                 "ab12",
                 null,
-                new JournalHeader(AgentIdentity.named("test"), 1, state.id(), "/w", List.of(), null, null, null),
+                new JournalHeader(AgentIdentity.named("test"), 1, state.id(), "/w", List.of(), null, null, null, false),
                 "",
                 requireNonNullElse(state.title(), prompt),
                 Instant.EPOCH,

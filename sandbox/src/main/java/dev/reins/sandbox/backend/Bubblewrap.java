@@ -23,13 +23,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,17 +40,6 @@ public final class Bubblewrap implements Backend {
     private static final String INBOUND_SOCKET = BubblewrapArguments.OWN + "/inbound.sock";
     private static final Duration LIMIT = Duration.ofSeconds(10);
 
-    /** A mount reaches the commands with the flags that it has when it is made, so a read-only one is prepared out of their sight. */
-    private static final String MOUNT_READ_ONLY = """
-            if [ -d "$1" ]; then mkdir "$2"; else : >"$2"; fi && "$0" --bind -o ro "$1" "$2" && "$0" --bind "$2" "$1"
-            """;
-
-    /** Mounts each link on itself, which keeps it from being replaced. Only a descriptor from O_PATH and O_NOFOLLOW names a link. */
-    private static final String PIN_LINKS = """
-    use Fcntl; $^F = 1000; $mount = shift; for (@ARGV) { sysopen $link, $_, 010000000 | O_NOFOLLOW or next;
-    $self = "/proc/self/fd/" . fileno $link; system($mount, "--no-canonicalize", "--bind", $self, $self) == 0 or exit 1 }""";
-
-    private final SystemPrograms programs;
     private final Path bubblewrap;
     private final Path nsenter;
     private final int uid;
@@ -63,22 +50,21 @@ public final class Bubblewrap implements Backend {
     private final int proxyPort;
 
     private final Set<Integer> forwarded = ConcurrentHashMap.newKeySet();
-    private Map<Path, FileAccess> enforced;
-    private int stagedMounts;
+    private final LiveMounts mounts;
     private volatile boolean closed;
 
     /** Starts one. {@code shared} is a folder that is readable inside. */
     public Bubblewrap(FileRules files, SystemPrograms programs, Path shared) throws IOException {
-        this.programs = programs;
+
         bubblewrap = programs.bubblewrap();
         nsenter = programs.nsenter();
         uid = (int) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
         gid = (int) Files.getAttribute(Path.of("/proc/self"), "unix:gid");
-        enforced = files.restrictions();
 
         Path script = Files.writeString(shared.resolve("relay.pl"), Resources.text(Bubblewrap.class, "relay.pl"));
+        StandIns standIns = new StandIns(shared);
         List<String> command = new ArrayList<>(List.of(bubblewrap.toString()));
-        command.addAll(BubblewrapArguments.forFirstProcess(files.limited(socketsIn(files)), uid == 0));
+        command.addAll(BubblewrapArguments.forFirstProcess(files.limited(socketsIn(files)), standIns, uid == 0));
         command.addAll(List.of("--", programs.perl().toString(), script.toString(), PROXY_SOCKET, INBOUND_SOCKET));
         process = SessionWrapper.wrap(Subprocess.builder(command, Map.of()))
                 .directory(new File("/"))
@@ -86,23 +72,10 @@ public final class Bubblewrap implements Backend {
                 .start();
         replies = process.inputReader(UTF_8);
         try {
-
             proxyPort = readPort();
             relay = process.children().findFirst().orElseThrow(() -> new IOException(StartAdvice.here("", bubblewrap)));
-            runWithMounts(programs.mount().toString(), "--make-rshared", "/");
-            if (!files.pinnedLinks().isEmpty()) {
-                Stream<String> start = Stream.of(
-                        programs.perl().toString(),
-                        "-e",
-                        PIN_LINKS,
-                        "--",
-                        programs.mount().toString());
-                runWithMounts(Stream.concat(start, files.pinnedLinks().stream().map(Path::toString))
-                        .toArray(String[]::new));
-            }
-
+            mounts = new LiveMounts(relay, files, programs, standIns, this::runWithMounts);
         } catch (IOException | RuntimeException e) {
-
             process.getOutputStream().close();
             throw e;
         }
@@ -157,9 +130,9 @@ public final class Bubblewrap implements Backend {
                 "--"));
     }
 
-    private void runWithMounts(String... words) throws IOException {
+    private void runWithMounts(List<String> words) throws IOException {
         List<String> command = joining();
-        command.addAll(List.of(words));
+        command.addAll(words);
         Subprocess.ProcessResult result =
                 Subprocess.run(Subprocess.builder(command, Map.of("PATH", "/usr/bin:/bin")), "", LIMIT);
         if (result.status() != 0) {
@@ -218,44 +191,9 @@ public final class Bubblewrap implements Backend {
         }
     }
 
-    /** The kernel drops a mount when its file is replaced or deleted outside, as editors and git do to save one. */
     @Override
-    public synchronized void enforce(FileRules files) throws IOException {
-        Set<String> mounted = mountPoints();
-        Map<Path, FileAccess> wanted = files.restrictions();
-        for (Map.Entry<Path, FileAccess> rule : wanted.entrySet()) {
-            String path = rule.getKey().toString();
-            boolean holds = mounted.contains(path) && rule.getValue() == enforced.get(rule.getKey());
-            if (holds
-                    || !Files.exists(rule.getKey())
-                    || !PrivateFiles.realPath(rule.getKey()).equals(rule.getKey())) {
-                continue;
-            }
-            String mount = programs.mount().toString();
-            if (rule.getValue() == FileAccess.READ) {
-                runWithMounts(
-                        "/bin/sh", "-c", MOUNT_READ_ONLY, mount, path, BubblewrapArguments.OWN + "/" + ++stagedMounts);
-            } else {
-                runWithMounts(
-                        mount,
-                        "--bind",
-                        Files.isDirectory(rule.getKey())
-                                ? BubblewrapArguments.CLOSED_FOLDER
-                                : BubblewrapArguments.CLOSED_FILE,
-                        path);
-            }
-        }
-        enforced = wanted;
-    }
-
-    private Set<String> mountPoints() throws IOException {
-        Set<String> points = new HashSet<>();
-        for (String line :
-                new String(Files.readAllBytes(Path.of("/proc/" + relay.pid() + "/mountinfo")), UTF_8).split("\n")) {
-            // A space, a tab, a line break and a backslash are in octal.
-            points.add(line.split(" ", 6)[4].translateEscapes());
-        }
-        return points;
+    public void enforce(FileRules files) throws IOException {
+        mounts.enforce(files);
     }
 
     @Override

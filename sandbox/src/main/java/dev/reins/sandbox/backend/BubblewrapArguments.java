@@ -2,6 +2,7 @@ package dev.reins.sandbox.backend;
 
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.sandbox.files.FileRules;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,27 +10,30 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Turns the rules for files into bubblewrap's arguments. It touches the disk only to tell folders from files. */
+/** Turns the rules for files into bubblewrap's arguments.  */
 final class BubblewrapArguments {
     /** A folder that only the sandbox's first process sees. */
     static final String OWN = "/.reins";
 
-    /** What is mounted over a hidden folder, and over a hidden file. Neither can be opened. */
+    /** What is mounted over a hidden folder. It cannot be opened. */
     static final String CLOSED_FOLDER = OWN + "/folder";
 
+    /** What is mounted over a hidden socket or device. */
     static final String CLOSED_FILE = OWN + "/file";
 
     private final FileRules files;
+    private final StandIns standIns;
     private final List<String> arguments = new ArrayList<>();
     private final List<Path> readOnlyAtEnd = new ArrayList<>(List.of(Path.of("/")));
 
-    private BubblewrapArguments(FileRules files) {
+    private BubblewrapArguments(FileRules files, StandIns standIns) {
+        this.standIns = standIns;
         this.files = files;
     }
 
     /** For the first process, which makes the namespaces that all commands share. It is root in them, so that {@code mount} works. */
-    static List<String> forFirstProcess(FileRules files, boolean root) {
-        BubblewrapArguments built = new BubblewrapArguments(files);
+    static List<String> forFirstProcess(FileRules files, StandIns standIns, boolean root) throws IOException {
+        BubblewrapArguments built = new BubblewrapArguments(files, standIns);
         built.add(
                 "--unshare-user",
                 "--unshare-net",
@@ -84,7 +88,7 @@ final class BubblewrapArguments {
         return arguments;
     }
 
-    private void addMounts() {
+    private void addMounts() throws IOException {
         Set<Path> pinned = files.pinnedFolders();
         Set<Path> outerFirst = new TreeSet<>(files.rules().keySet());
         outerFirst.addAll(files.privateFolders());
@@ -110,14 +114,14 @@ final class BubblewrapArguments {
     }
 
     /** A folder can be passed through only if something below it is visible. */
-    private void hide(Path path) {
+    private void hide(Path path) throws IOException {
         if (Files.isDirectory(path)) {
             boolean passed = files.rules().entrySet().stream()
                     .anyMatch(rule -> rule.getKey().startsWith(path) && rule.getValue() != FileAccess.NONE);
             add("--perms", passed ? "0111" : "0000", "--tmpfs", path);
             readOnlyAtEnd.add(path);
         } else if (Files.exists(path)) {
-            add("--ro-bind", "/dev/null", path);
+            add("--ro-bind", Files.isRegularFile(path) ? standIns.of(path) : "/dev/null", path);
         }
     }
 

@@ -52,6 +52,13 @@ public record FileRules(
         return found;
     }
 
+    /** The paths that are hidden within what is visible. */
+    public List<Path> hidden() {
+        return restrictions().keySet().stream()
+                .filter(path -> access(path) == FileAccess.NONE)
+                .toList();
+    }
+
     /** The folders between a writable root and a rule within it. If one could be renamed, another could take its place. */
     public Set<Path> pinnedFolders() {
         Set<Path> pinned = new TreeSet<>();

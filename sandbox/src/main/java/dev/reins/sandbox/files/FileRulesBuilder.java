@@ -87,6 +87,20 @@ public final class FileRulesBuilder {
         }
     }
 
+    /** As {@link #protect(Placeholder)}, for a folder whose parents may be missing too. Those stay writable. */
+    public void protectFolder(Path folder) {
+        Path real = PrivateFiles.realPath(folder);
+        if (needsProtection(real) && Files.notExists(real)) {
+            int first = files.placeholders().size();
+            for (Path each = real; each != null && Files.notExists(each); each = each.getParent()) {
+                files.placeholders().add(first, new Placeholder(each, null));
+            }
+            files.rules().put(real, FileAccess.READ);
+        } else {
+            protect(new Placeholder(folder, null));
+        }
+    }
+
     /** Has a file stand in a read-only folder while the sandbox runs, if it is missing. */
     public void supply(Placeholder file) {
         if (files.access(file.path()) == FileAccess.READ

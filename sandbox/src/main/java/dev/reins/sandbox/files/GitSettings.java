@@ -2,6 +2,7 @@ package dev.reins.sandbox.files;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.pattern.Glob;
 import dev.reins.client.system.Subprocess;
 import java.io.IOException;
@@ -10,11 +11,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ public final class GitSettings {
             "user\\.(name|email)|core\\.(autocrlf|eol|safecrlf)|init\\.defaultbranch|safe\\.directory|filter\\.lfs\\.\\w+");
     private static final String FROM_FILE = "file:";
 
-    private record GitSetting(String origin, String key, String value) {}
+    private record GitSetting(String scope, String origin, String key, String value) {}
 
     private final List<GitSetting> settings = new ArrayList<>();
     private final Path top;
@@ -40,14 +41,14 @@ public final class GitSettings {
         if (git == null) {
             return;
         }
-        ProcessBuilder list =
-                Subprocess.builder(List.of(git.toString(), "config", "--list", "--show-origin", "-z"), environment);
+        ProcessBuilder list = Subprocess.builder(
+                List.of(git.toString(), "config", "--list", "--show-scope", "--show-origin", "-z"), environment);
         String[] fields = Subprocess.run(list.directory(top.toFile()), "", Duration.ofSeconds(30))
                 .text()
                 .split("\0", -1);
-        for (int i = 0; i + 1 < fields.length; i += 2) {
-            String[] pair = fields[i + 1].split("\n", 2);
-            settings.add(new GitSetting(fields[i], pair[0], pair.length > 1 ? pair[1] : "true"));
+        for (int i = 0; i + 2 < fields.length; i += 3) {
+            String[] pair = fields[i + 2].split("\n", 2);
+            settings.add(new GitSetting(fields[i], fields[i + 1], pair[0], pair.length > 1 ? pair[1] : "true"));
         }
     }
 
@@ -62,11 +63,15 @@ public final class GitSettings {
         return paths;
     }
 
-    /** The last value of a key that names a path. */
+    /** The folder of hooks that they name, if any. */
     @Nullable
-    Path path(String key) {
+    Path hooks() {
+        return lastPath(settings, "core.hookspath");
+    }
+
+    private @Nullable Path lastPath(List<GitSetting> among, String key) {
         Path found = null;
-        for (GitSetting setting : settings) {
+        for (GitSetting setting : among) {
             if (setting.key.equals(key)) {
                 found = setting.value.startsWith("~/")
                         ? home.resolve(setting.value.substring(2))
@@ -76,24 +81,32 @@ public final class GitSettings {
         return found;
     }
 
-    /**
-     * Writes the sandbox's file into a folder, and gives it.
-     *
-     * @param hidden git is told to ignore these, since {@code git add} would fail on them
-     */
-    public Path write(Path folder, Collection<Path> hidden) throws IOException {
-        Path own = requireNonNullElse(path("core.excludesfile"), usualIgnoreFile);
-        // The repository's settings may name any file, and the agent may have laid a link there.
+    /** Writes the sandbox's file into a folder, and gives it. It has git ignore what {@code add}, {@code clean} and {@code stash} would fail on. */
+    public Path write(Path folder, FileRules files) throws IOException {
+        Set<Path> ignored = new TreeSet<>(files.hidden());
+        files.placeholders().stream()
+                .map(Placeholder::path)
+                .filter(path -> files.access(path) == FileAccess.READ)
+                .forEach(ignored::add);
+        // An agent may have written a repository's settings, and could name any file there.
+        List<GitSetting> users = settings.stream()
+                .filter(each -> each.scope.matches("system|global"))
+                .toList();
+        Path own = requireNonNullElse(lastPath(users, "core.excludesfile"), usualIgnoreFile);
         boolean usable = Files.isRegularFile(own) && Files.isReadable(own) && !own.startsWith(top);
         Path ignore = Files.write(folder.resolve("gitignore"), usable ? Files.readAllBytes(own) : new byte[0]);
         List<String> lines = new ArrayList<>(List.of(""));
-        hidden.stream()
+        ignored.stream()
                 .filter(path -> path.startsWith(top))
                 .forEach(path -> lines.add("/" + Glob.quote(top.relativize(path).toString())));
         Files.write(ignore, lines, StandardOpenOption.APPEND);
 
         StringBuilder text = new StringBuilder(entry("core.excludesfile", ignore.toString()));
-        settings.stream()
+        if (files.hidden().stream().anyMatch(path -> path.startsWith(top))) {
+            // What stands in for a hidden file has its size and time, but not its inode.
+            text.append(entry("core.checkstat", "minimal")).append(entry("core.trustctime", "false"));
+        }
+        users.stream()
                 .filter(each -> CARRIED.matcher(each.key).matches())
                 .forEach(each -> text.append(entry(each.key, each.value)));
         return Files.writeString(folder.resolve("gitconfig"), text);

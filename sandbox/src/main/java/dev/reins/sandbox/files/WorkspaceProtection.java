@@ -9,7 +9,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +50,13 @@ public final class WorkspaceProtection {
 
     private static final Pattern SUBMODULE_PATH = Pattern.compile("(?m)^\\s*path\\s*=\\s*(.+?)\\s*$");
 
+    private static final int MAX_SUBMODULE_DEPTH = 4;
+    /** Each takes several mounts. */
+    private static final int MAX_WRITABLE_SUBMODULES = 32;
+
     private final FileRulesBuilder files;
     private final Path home;
+    private final Set<Path> writableSubmodules = new HashSet<>();
 
     public WorkspaceProtection(FileRulesBuilder files, Path home) {
         this.files = files;
@@ -94,7 +102,12 @@ public final class WorkspaceProtection {
             files.protect(new Placeholder(root.resolve(".git"), null));
         }
         for (Path inner : PrivateFiles.list(root)) {
-            protectRepositoryAt(inner);
+            if (Files.isDirectory(inner)) {
+                protectRepositoryAt(inner);
+            } else if (Files.exists(inner) && !Files.isRegularFile(inner)) {
+                // A socket that was bound by a relative path, which the system's list of sockets does not locate.
+                files.hide(inner);
+            }
         }
     }
 
@@ -115,6 +128,11 @@ public final class WorkspaceProtection {
     }
 
     private void protect(GitLayout git) throws IOException {
+        protectGitFolder(git);
+        protectSubmodules(git.top(), 0);
+    }
+
+    private void protectGitFolder(GitLayout git) throws IOException {
         Path own = git.own();
         // Git takes its hooks and settings from the folder that commondir names, in any repository.
         files.protect(new Placeholder(own.resolve("commondir"), ".\n"));
@@ -128,27 +146,50 @@ public final class WorkspaceProtection {
             files.protect(new Placeholder(own.resolve("worktrees"), null));
         }
         protectLinkedHooks(git.common().resolve("hooks"));
-        Path submodules = git.top().resolve(".gitmodules");
-        if (Files.isRegularFile(submodules)) {
-            SUBMODULE_PATH
-                    .matcher(new String(Files.readAllBytes(submodules), UTF_8))
-                    .results()
-                    .map(found -> new File(git.top().toFile(), found.group(1) + "/.git"))
-                    .filter(File::exists)
-                    .forEach(entry -> files.protect(entry.toPath()));
+    }
+
+    /** Git outside looks into each. One that is not checked out stays empty, so that no repository can be made there. */
+    private void protectSubmodules(Path top, int depth) throws IOException {
+        Path list = top.resolve(".gitmodules");
+        if (depth > MAX_SUBMODULE_DEPTH || !Files.isRegularFile(list)) {
+            return;
+        }
+        for (Matcher path = SUBMODULE_PATH.matcher(new String(Files.readAllBytes(list), UTF_8)); path.find(); ) {
+            File folder = new File(top.toFile(), path.group(1));
+            if (new File(folder, ".git").exists()) {
+                files.protect(folder.toPath().resolve(".git"));
+                files.protect(folder.toPath().resolve(".gitmodules"));
+                allowCommitsIn(PrivateFiles.realPath(folder.toPath()));
+                protectSubmodules(folder.toPath(), depth + 1);
+            } else if (folder.isDirectory()
+                    && PrivateFiles.list(folder.toPath()).isEmpty()) {
+                files.protect(folder.toPath());
+            }
+        }
+    }
+
+    /** A submodule's repository lies in the read-only {@code modules} folder, or in a worktree's submodule itself. */
+    private void allowCommitsIn(Path submodule) throws IOException {
+        GitLayout git = GitLayout.of(submodule);
+        // An agent may have written the link, and could name a folder of hooks in it.
+        if (git == null || git.isLinked() || !Files.isRegularFile(git.own().resolve("HEAD"))) {
+            return;
+        }
+        if (files.access(submodule) == FileAccess.WRITE
+                && files.access(git.own()) != FileAccess.NONE
+                && writableSubmodules.size() < MAX_WRITABLE_SUBMODULES) {
+            writableSubmodules.add(git.own());
+            files.grant(git.own(), FileAccess.WRITE);
+            protectGitFolder(git);
         }
     }
 
     /** Protects the files that git's settings include, and the hooks that they name. */
     public void protect(GitSettings settings) throws IOException {
         settings.sources().forEach(files::protect);
-        Path hooks = settings.path("core.hookspath");
+        Path hooks = settings.hooks();
         if (hooks != null) {
-            Path first = hooks;
-            while (first.getParent() != null && !Files.exists(first.getParent())) {
-                first = first.getParent();
-            }
-            files.protect(new Placeholder(first, null));
+            files.protectFolder(hooks);
             protectLinkedHooks(hooks);
         }
     }

@@ -88,9 +88,7 @@ public final class HostGate {
     private List<InetAddress> addressesOf(Destination asked) throws IOException {
         InetAddress literal = asked.address();
         if (literal != null) {
-            return asked.isLocalhost()
-                    ? List.of(InetAddress.getByName("127.0.0.1"), InetAddress.getByName("::1"))
-                    : List.of(literal);
+            return asked.isLocalhost() ? List.of(literal, InetAddress.getAllByName("::1")[0]) : List.of(literal);
         }
         List<InetAddress> found;
         try {

@@ -8,7 +8,7 @@ import java.net.InetAddress;
  */
 public record HostPattern(Destination place, boolean wildcard) {
     public static final String ADVICE =
-            "Write a name, *.name or an address, with :port if need be, and with no scheme and no path.";
+            "Write a name, *.name or an address, with a :port up to 65535 if need be, and with no scheme and no path.";
 
     /** Reads an entry. What is wrong with it is an {@link IllegalArgumentException}. */
     public static HostPattern parse(String text) {

@@ -39,7 +39,11 @@ public final class HostRules {
 
     /** Takes a person's yes for the session, and tells whether it is new. */
     boolean grant(String host) {
-        return granted.add(HostPattern.parse(host));
+        // A name with no port has been asked about for the web's two.
+        Stream<String> places = HostPattern.parse(host).place().port() == Destination.ANY_PORT
+                ? Stream.of(host + ":80", host + ":443")
+                : Stream.of(host);
+        return granted.addAll(places.map(HostPattern::parse).toList());
     }
 
     /** The ports of this machine that are allowed by number, which are to be reached also by programs that use no proxy. */

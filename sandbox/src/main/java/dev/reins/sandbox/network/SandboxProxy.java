@@ -21,6 +21,8 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,12 +40,20 @@ public final class SandboxProxy {
     private final InnerLoopback inside;
     private final Set<Integer> ownPorts;
     private final Machine machine;
+    private final Consumer<String> warnings;
+    private final AtomicBoolean warned = new AtomicBoolean();
 
     /**
      * @param ownPorts those that belong to the sandbox, whether or not a server has them yet
      * @param environment has the user's proxy variables
      */
-    public SandboxProxy(HostGate gate, InnerLoopback inside, Set<Integer> ownPorts, Map<String, String> environment) {
+    public SandboxProxy(
+            HostGate gate,
+            InnerLoopback inside,
+            Set<Integer> ownPorts,
+            Map<String, String> environment,
+            Consumer<String> warnings) {
+        this.warnings = warnings;
         this.gate = gate;
         this.inside = inside;
         this.ownPorts = ownPorts;
@@ -93,7 +103,7 @@ public final class SandboxProxy {
         } catch (URISyntaxException e) {
             throw new ProxyRefusal(502, "Cannot reach " + asked + ": that is no host name.");
         } catch (IOException e) {
-            throw new ProxyRefusal(502, "Cannot use the user's proxy: " + e.getMessage() + ".");
+            throw upstreamFailure(e.getMessage() + ".");
         }
     }
 
@@ -128,8 +138,7 @@ public final class SandboxProxy {
     }
 
     /** {@code forProxy} is as in {@link ProxyRequest#forwarded}. */
-    private static void exchange(
-            ProxyRequest request, SocketStreams client, SocketChannel channel, @Nullable String forProxy)
+    private void exchange(ProxyRequest request, SocketStreams client, SocketChannel channel, @Nullable String forProxy)
             throws IOException {
         try (SocketStreams server = SocketStreams.of(channel)) {
             if (request.isTunnel() && forProxy == null) {
@@ -167,10 +176,18 @@ public final class SandboxProxy {
     }
 
     /** Until the user's proxy has made the tunnel, it would take the client's bytes for further requests. */
-    private static void requireTunnel(SocketStreams upstream) throws IOException {
+    private void requireTunnel(SocketStreams upstream) throws IOException {
         String status = ProxyRequest.head(upstream.in()).stream().findFirst().orElse("");
         if (!status.matches("(?s)HTTP/\\S+ 2.*")) {
-            throw new ProxyRefusal(502, "The user's proxy answered: " + status);
+            throw upstreamFailure("it answered " + status);
         }
+    }
+
+    /** The user is told too, since most programs drop the text of a refused tunnel. */
+    private ProxyRefusal upstreamFailure(String cause) {
+        if (!warned.getAndSet(true)) {
+            warnings.accept("The sandbox cannot use your proxy: " + cause);
+        }
+        return new ProxyRefusal(502, "Cannot use the user's proxy: " + cause);
     }
 }

@@ -112,7 +112,7 @@ public final class QuestionView {
                 .toList();
         List<AnswerButton> buttons = request.options().stream()
                 .filter(option -> owner || GuestRights.mayChoose(option))
-                .map(QuestionView::button)
+                .map(option -> button(request, option))
                 .toList();
         String line = command == null ? null : shown(command);
         String reason = request.reason() == null ? null : shown(request.reason());
@@ -120,9 +120,9 @@ public final class QuestionView {
         return new RequestedAction(PermissionText.action(request), line, reason, paths, files, details, notes, buttons);
     }
 
-    private static AnswerButton button(Question.Option option) {
+    private static AnswerButton button(Question.Permission request, Question.Option option) {
         boolean allowsOnce = option.kind().equals(Question.Option.ALLOW_ONCE);
-        return new AnswerButton(option.id(), shown(option.name()), PermissionText.effect(option), allowsOnce);
+        return new AnswerButton(option.id(), shown(option.name()), PermissionText.effect(request, option), allowsOnce);
     }
 
     /** A browser would round a large number, so the default of a typed field goes as text. */

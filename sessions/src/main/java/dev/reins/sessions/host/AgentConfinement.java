@@ -17,6 +17,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.Renaming;
 import dev.reins.store.settings.SettingsFile;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The sandbox of one {@link AgentProcess}, if it has one, and what that means for its approval mode. Any thread may use it. */
@@ -24,6 +25,7 @@ final class AgentConfinement implements AutoCloseable {
     private final SessionPlan plan;
     private final Transport agent;
     private final Workbench workbench;
+    private final AtomicBoolean explained = new AtomicBoolean();
     private volatile @Nullable SessionSandbox sandbox;
 
     AgentConfinement(SessionPlan plan, Transport agent, Workbench workbench) {
@@ -78,6 +80,25 @@ final class AgentConfinement implements AutoCloseable {
 
     /** An agent may turn out never to ask only when it says who it is. Then it starts again, before any session, with a read-only workspace. */
     AgentInfo bind(AcpClient client, AgentInfo answered) {
+        AgentInfo bound = restartIfUnbound(client, answered);
+        if (mode() == SandboxMode.READ_ONLY && !explained.getAndSet(true)) {
+            workbench.warn(
+                    "The agent " + plan.agentName(bound) + " never asks for permission, so under the approval mode "
+                            + plan.spec().approve() + " it runs in a sandbox with a read-only workspace.");
+        }
+        return bound;
+    }
+
+    /** A file that is hidden is the likeliest cause of an agent's end before it has answered. */
+    void explainEarlyEnd() {
+        if (mode() != SandboxMode.OFF) {
+            workbench.warn(
+                    "The agent was started in a sandbox, which hides most files. `reins sandbox -- ls FOLDER` shows what"
+                            + " it sees, and sandbox.read and sandbox.write in the settings add paths.");
+        }
+    }
+
+    private AgentInfo restartIfUnbound(AcpClient client, AgentInfo answered) {
         String approve = plan.spec().approve();
         if (!answered.neverAsks() || !SessionPlan.forbidsChanges(approve) || mode() == SandboxMode.READ_ONLY) {
             return answered;

@@ -79,7 +79,12 @@ public final class AgentProcess {
 
     /** Starts the agent unless it runs. No session is resumed by that. */
     public synchronized AgentInfo connect() {
-        return client.state() == ClientState.DISCONNECTED ? client.connect() : client.agent();
+        try {
+            return client.state() == ClientState.DISCONNECTED ? client.connect() : client.agent();
+        } catch (AgentGoneException e) {
+            confinement.explainEarlyEnd();
+            throw e;
+        }
     }
 
     /** As {@link #connect}, for a session that is to open. */

@@ -78,7 +78,7 @@ public final class OpenSession {
 
     void decided(Decision decision) {
         Decision.Action action = decision.action();
-        if (action != null && decision.by() == Decision.Decider.PERSON) {
+        if (action != null && decision.subject().equals("permission") && decision.by() == Decision.Decider.PERSON) {
             String call = action.entryId();
             List<Entry> entries = call == null ? session.state().entries() : List.of();
             String after = call != null

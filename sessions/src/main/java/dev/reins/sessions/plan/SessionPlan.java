@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +71,7 @@ public record SessionPlan(
         return request.forNew(agentRef(), spec.protocol(), template, cwd, request.options())
                 .withReach(request.reach().withDefaultRoom(spec.agent().room()))
                 .withSandbox(
-                        saved != null && saved.header().sandboxed()
+                        (saved != null && saved.header().sandboxed())
                                 ? spec.sandbox().enabled()
                                 : request.sandbox());
     }
@@ -104,7 +103,7 @@ public record SessionPlan(
 
     /** How its agent starts. One that is known never to ask gets a read-only workspace where the mode is to stop every change. */
     public SandboxMode sandboxMode() {
-        boolean neverAsks = transport instanceof Agent agent && agent.builtIn().equals(Optional.of("pi"));
+        boolean neverAsks = transport instanceof Agent agent && agent.neverAsks();
         if (neverAsks
                 && forbidsChanges(spec.approve())
                 && hasLocalWorkspace()

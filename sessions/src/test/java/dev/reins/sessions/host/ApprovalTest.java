@@ -47,6 +47,7 @@ class ApprovalTest {
                             List.of(),
                             Map.of(),
                             "review",
+                            null,
                             true,
                             RemoteOptions.DEFAULT))
                     .spec();

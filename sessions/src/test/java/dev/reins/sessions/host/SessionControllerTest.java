@@ -67,6 +67,7 @@ class SessionControllerTest {
                 List.of(),
                 options,
                 null,
+                null,
                 true,
                 RemoteOptions.DEFAULT);
     }

@@ -54,6 +54,7 @@ class SwitchesTest {
                 List.of(),
                 Map.of(),
                 "all",
+                null,
                 true,
                 RemoteOptions.DEFAULT);
 

@@ -52,6 +52,7 @@ class PlannerTest {
                         List.of(),
                         Map.of(),
                         null,
+                        null,
                         true,
                         RemoteOptions.DEFAULT));
     }
@@ -139,6 +140,7 @@ class PlannerTest {
                         List.of(),
                         flags,
                         null,
+                        null,
                         false,
                         RemoteOptions.DEFAULT));
         SessionPlan demo = plan(new AgentRef.Demo(), new SessionRef.Fresh(), null, home);
@@ -189,6 +191,7 @@ class PlannerTest {
                 null,
                 List.of(),
                 Map.of(),
+                null,
                 null,
                 true,
                 RemoteOptions.DEFAULT);

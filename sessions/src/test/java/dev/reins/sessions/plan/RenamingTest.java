@@ -96,6 +96,7 @@ class RenamingTest {
                 List.of(),
                 Map.of(),
                 null,
+                null,
                 true,
                 RemoteOptions.DEFAULT);
     }

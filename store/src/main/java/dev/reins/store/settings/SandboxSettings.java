@@ -53,13 +53,21 @@ public record SandboxSettings(
         SettingNode enabled = sandbox.get("enabled");
         return new SandboxSettings(
                 enabled == null ? null : Boolean.valueOf(enabled.flag()),
-                sandbox.items("read").stream().map(context::path).toList(),
-                sandbox.items("write").stream().map(context::path).toList(),
+                sandbox.items("read").stream().map(item -> path(item, context)).toList(),
+                sandbox.items("write").stream().map(item -> path(item, context)).toList(),
                 sandbox.items("hosts").stream().map(SandboxSettings::host).toList(),
                 sandbox.items("env").stream().map(SandboxSettings::variable).toList(),
                 sandbox.items("ports").stream()
                         .map(port -> port.wholeNumber(1, 0xFFFF))
                         .toList());
+    }
+
+    private static Path path(SettingNode entry, ReadContext context) {
+        if (entry.nonBlank().startsWith("$")) {
+            throw entry.mistake(
+                    "cannot start with a variable. Write ~/ for your home, or ./ if that is the file's name.");
+        }
+        return context.path(entry);
     }
 
     private static String host(SettingNode entry) {

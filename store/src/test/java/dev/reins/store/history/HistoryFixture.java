@@ -117,7 +117,7 @@ public final class HistoryFixture {
 
     JournalHeader header() {
         return new JournalHeader(
-                AgentIdentity.named("test"), protocol, "", home.toString(), List.of(), null, null, null);
+                AgentIdentity.named("test"), protocol, "", home.toString(), List.of(), null, null, null, false);
     }
 
     private SessionSetup setup() {

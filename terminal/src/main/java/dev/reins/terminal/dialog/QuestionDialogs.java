@@ -56,7 +56,8 @@ public final class QuestionDialogs {
                     width -> new PermissionBody(request, workspace, width).lines());
             for (Question.Option option : request.options()) {
                 String label = VisibleText.text(option.name());
-                dialog.choice(label, PermissionText.effect(option), () -> answer.accept(Answer.choose(option)));
+                dialog.choice(
+                        label, PermissionText.effect(request, option), () -> answer.accept(Answer.choose(option)));
             }
             if (!offer.rules().isEmpty()) {
                 dialog.link("Allow and save a rule…", () -> offerRules(dialog, RuleScope.PROJECT));

@@ -81,7 +81,8 @@ final class PermissionNotes {
     private static String chosen(Question.Permission question, String id) {
         return question.options().stream()
                 .filter(option -> option.id().equals(id))
-                .map(option -> effect(option.kind(), "chose " + Escapes.oneLine(option.name())))
+                .map(option ->
+                        effect(question.isAboutHost() ? "" : option.kind(), "chose " + Escapes.oneLine(option.name())))
                 .findFirst()
                 .orElse("answered");
     }

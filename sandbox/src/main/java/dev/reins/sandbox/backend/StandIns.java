@@ -1,0 +1,29 @@
+package dev.reins.sandbox.backend;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.EnumSet;
+import java.util.Set;
+
+/**
+ * Makes the files that are mounted over hidden ones. None can be opened. Each has the size, time and kind of the file that it hides,
+ * so git takes a tracked one for unchanged, and can go on to commit the others.
+ */
+record StandIns(Path folder) {
+    /** What to mount over a regular file. */
+    Path of(Path hidden) throws IOException {
+
+        PosixFileAttributes real = Files.readAttributes(hidden, PosixFileAttributes.class);
+        Path standIn = Files.createTempFile(folder, "hidden-", "");
+        try (RandomAccessFile sparse = new RandomAccessFile(standIn.toFile(), "rw")) {
+            sparse.setLength(real.size());
+        }
+        Set<PosixFilePermission> kept = EnumSet.of(PosixFilePermission.OWNER_EXECUTE);
+        kept.retainAll(real.permissions());
+        return Files.setPosixFilePermissions(Files.setLastModifiedTime(standIn, real.lastModifiedTime()), kept);
+    }
+}
