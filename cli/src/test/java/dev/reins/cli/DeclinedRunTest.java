@@ -20,7 +20,7 @@ class DeclinedRunTest {
         assertThat(unasked.exit()).isEqualTo(6);
         assertThat(unasked.json().get("exit_code")).isEqualTo(Json.of(6));
         assertThat(unasked.json().get("stop_reason").string()).isEqualTo("end_turn");
-        assertThat(unasked.err()).contains("changed no file", "--approve all");
+        assertThat(unasked.err()).contains("changed no file", "--approve auto");
         assertThat(reins.run("run", "--demo", "--approve", "none", "permission").exit())
                 .isZero();
     }

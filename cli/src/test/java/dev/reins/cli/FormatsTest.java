@@ -60,7 +60,7 @@ class FormatsTest {
         assertThat(json.get("declined").items())
                 .extracting(item -> item.get("title").string())
                 .containsExactly("Edit a.txt");
-        assertThat(result.err()).contains("Edit a.txt", "nobody to ask", "--approve all");
+        assertThat(result.err()).contains("Edit a.txt", "nobody to ask", "--approve auto");
     }
 
     @Test

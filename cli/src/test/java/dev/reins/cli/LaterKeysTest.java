@@ -145,7 +145,7 @@ class LaterKeysTest {
                 LaterKeysTest.class.getResource("format-1-later-keys/sandbox").toURI());
         Files.copy(stored.resolve("config.json"), old.home.resolve("config.json"), StandardCopyOption.REPLACE_EXISTING);
         Path journal = old.file("70ba3758100351bf", "journal.jsonl");
-Files.createDirectories(journal.getParent());
+        Files.createDirectories(journal.getParent());
         Files.copy(stored.resolve("journal.jsonl"), journal);
         Workbench workbench = old.workbench("");
         assertThat(workbench.settings().sandbox())
@@ -157,8 +157,10 @@ Files.createDirectories(journal.getParent());
                         List.of("NPM_TOKEN"),
                         List.of(5173)));
         assertThat(workbench.settings().approve()).isEqualTo("auto");
-        assertThat(workbench.history().find("70ba3758100351bf").header().sandboxed()).isTrue();
-assertThat(old.reins.run("activity", "--session", "70ba3758100351bf").out()).contains("blocked.test", "refused");
+        assertThat(workbench.history().find("70ba3758100351bf").header().sandboxed())
+                .isTrue();
+        assertThat(old.reins.run("activity", "--session", "70ba3758100351bf").out())
+                .contains("blocked.test", "refused");
         assertThat(old.warnings).isEmpty();
     }
 

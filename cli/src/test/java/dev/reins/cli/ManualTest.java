@@ -142,6 +142,7 @@ class ManualTest {
             import dev.reins.client.json.*;
             import dev.reins.client.model.*;
             import dev.reins.client.transport.*;
+            import dev.reins.sandbox.*;
             import dev.reins.testkit.*;
             import java.nio.file.*;
             import java.time.*;

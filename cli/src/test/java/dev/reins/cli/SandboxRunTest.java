@@ -79,7 +79,8 @@ class SandboxRunTest {
 
     @Test
     void aRemoteAgentIsRefused() throws Exception {
-        Reins.Result result = reins.run("run", "--cwd", work, "--sandbox", "--agent", "ws://127.0.0.1:1/acp", "hi");
+        Reins.Result result =
+                reins.run("run", "--cwd", work, "--sandbox", "--offline", "--url", "ws://127.0.0.1:1/acp", "hi");
         assertThat(result.exit()).isEqualTo(2);
         assertThat(result.err()).contains("sandbox");
     }

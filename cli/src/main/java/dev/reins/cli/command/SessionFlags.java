@@ -79,7 +79,7 @@ public final class SessionFlags {
         if (on && arguments.has(Flag.NO_SANDBOX)) {
             throw new UsageException("Choose one: --sandbox or --no-sandbox.");
         }
-        return on || arguments.has(Flag.NO_SANDBOX) ? Boolean.valueOf(on) : null;
+        return (on || arguments.has(Flag.NO_SANDBOX)) ? Boolean.valueOf(on) : null;
     }
 
     /** Null unless the command line names a version. */

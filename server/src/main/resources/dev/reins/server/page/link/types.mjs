@@ -13,8 +13,8 @@
  *     caveats: string[], off?: string}},
  *   'changes.file': {args: {session: string, turn: number, path: string, other?: boolean}, result: {files: DiffFile[]}},
  *   'close': {args: {session: string}, result: {}},
- *   'create': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean, branch?: string | null, base?: string | null,
- *     setupKey?: string | null}, result: {session: string, note?: string}},
+ *   'create': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean, sandbox?: boolean, auto?: boolean,
+ *     branch?: string | null, base?: string | null, setupKey?: string | null}, result: {session: string, note?: string}},
  *   'delete': {args: {session: string, stop?: boolean, onAgent?: boolean}, result: {}},
  *   'delete.undo': {args: {session: string}, result: {}},
  *   'export': {args: {session: string, format: 'md' | 'html' | 'jsonl'}, result: {name: string, text: string}},
@@ -22,8 +22,8 @@
  *   'fork': {args: {session: string, agent?: string | null, context?: boolean}, result: {session: string, note?: string}},
  *   'frames': {args: {session: string, filter: string, before?: number | null}, result: {frames: FrameLine[], total: number, more: boolean}},
  *   'frames.text': {args: {session: string, number: number}, result: {text: string}},
- *   'importable': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean, branch?: string | null,
- *     base?: string | null, setupKey?: string | null}, result: {sessions: ImportableSession[]}},
+ *   'importable': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean, sandbox?: boolean, auto?: boolean,
+ *     branch?: string | null, base?: string | null, setupKey?: string | null}, result: {sessions: ImportableSession[]}},
  *   'inventory': {args: {session: string}, result: {directories: string[], agentSession?: string} & Inventory},
  *   'media': {args: {session: string, row: string, index: number}, result: {address: string}},
  *   'mention': {args: {session: string, text: string, caret: number}, result: {start: number, end: number, items: MentionItem[]}},
@@ -80,8 +80,8 @@
 /** @typedef {{kind: 'agent', id: string, parts: MessagePart[]}} AgentRow */
 /** @typedef {{id: string, name: string, effect: string, once: boolean}} AnswerButton */
 /** @typedef {{kind: 'aside', id: string, opened: boolean, about: string, title: string, gist: string, parts: MessagePart[]}} AsideRow */
-/** @typedef {{time: string, turn: number, type: 'prompt' | 'tool' | 'permission' | 'question' | 'warning' | 'error' | 'end' | 'change' | 'note', text: string, details: string,
- *     flagged: boolean, answer?: string}} AuditLine */
+/** @typedef {{time: string, turn: number, type: 'prompt' | 'tool' | 'permission' | 'question' | 'host' | 'warning' | 'error' | 'end' | 'change' | 'note', text: string,
+ *     details: string, flagged: boolean, answer?: string}} AuditLine */
 /** @typedef {{kind: 'environment', id: string, name: string, description?: string, variables: AuthMethodVariable[], link?: string}} AuthMethodEnvironment */
 /** @typedef {{name: string, label: string, secret: boolean, optional: boolean}} AuthMethodVariable */
 /** @typedef {{files: number, added: number, removed: number}} ChangeCounts */
@@ -110,15 +110,15 @@
 /** @typedef {{number: number, time?: string, from: 'client' | 'agent' | 'reins', kind: 'request' | 'notification' | 'response' | 'error' | 'noise' | 'stderr' | 'event',
  *     subject: string, summary: string, latencyMs?: number, forgiven: string[], problem: boolean}} FrameLine */
 /** @typedef {{id: string, title: string, time?: number}} ImportableSession */
-/** @typedef {{agent?: InventoryAgentFacts, template?: string, mcpServers: InventoryServerFacts[], directories: string[], providers: string[], approval: string,
+/** @typedef {{agent?: InventoryAgentFacts, template?: string, mcpServers: InventoryServerFacts[], directories: string[], providers: string[], approval: string, sandbox: string,
  *     rules: Record<string, number>, reviewer?: string, helper?: string, secrets: Record<string, number>, degraded: string[]}} Inventory */
 /** @typedef {{name: string, version: string, protocol: number, capabilities: string[], signIn: string[]}} InventoryAgentFacts */
 /** @typedef {{name: string, transport: string, leftOut: boolean}} InventoryServerFacts */
 /** @typedef {{name?: string, title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
 /** @typedef {{id: string, cwd: string, agent: string, state: 'idle' | 'starting' | 'working' | 'waiting' | 'trouble', time: number, turns?: number, live: boolean, owned: boolean,
  *     deletable: boolean}} ListedStatus */
-/** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, steerable: boolean, shortfalls: string[],
- *     signIn?: SignInOffer}} LiveControls */
+/** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, sandbox: 'off' | 'on' | 'read_only', steerable: boolean,
+ *     shortfalls: string[], signIn?: SignInOffer}} LiveControls */
 /** @typedef {{kind: 'markdown', blocks: any[]}} MarkdownPart */
 /** @typedef {{kind: 'media', medium: Medium}} MediaPart */
 /** @typedef {{kind: 'image' | 'audio' | 'file', index: number, name: string, href?: string}} Medium */
