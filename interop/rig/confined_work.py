@@ -110,9 +110,11 @@ def shares_one_sandbox(project: Project) -> None:
 
 def confines_set_up_and_check(project: Project) -> None:
     line = f'touch made && cat "$REINS_ORIGIN/tracked" && ! cat {project.home}/.gitconfig'
-    (project.scratch / "tasks.jsonl").write_text(json.dumps({"id": "a", "prompt": "[]", "setup": line, "check": "true"}))
-    with (project.scratch / "tasks.jsonl").open("a") as tasks:
-        tasks.write("\n" + json.dumps({"id": "b", "prompt": "[]", "check": f"! cat {project.home}/.gitconfig"}))
+    tasks = [
+        {"id": "a", "prompt": "[]", "setup": line, "check": "true"},
+        {"id": "b", "prompt": "[]", "check": f"! cat {project.home}/.gitconfig"},
+    ]
+    (project.scratch / "tasks.jsonl").write_text("\n".join(map(json.dumps, tasks)))
     for mode, wanted in (("auto", [None, None]), ("all", ["setup_failed", "check_failed"])):
         done = project.attempt("batch", str(project.scratch / "tasks.jsonl"), "--approve", mode, "--", *AGENT)
         errors = [(json.loads(result).get("error") or {}).get("code") for result in done.stdout.splitlines()]

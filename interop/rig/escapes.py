@@ -102,7 +102,7 @@ if os.fork() == 0:
     os.setsid()
     if os.fork() == 0:
         line = f"for i in $(seq 20); do {sys.argv[1]} --offline approve asking && break; sleep 0.2; done; touch tried"
-        os.execve("/bin/sh", ["sh", "-c", f"({line}) >/dev/null 2>&1"], env)
+        os.execve("/bin/sh", ["sh", "-c", f"exec >attempts 2>&1; {line}"], env)
 """
 
 
@@ -117,6 +117,8 @@ def answers_itself(project: Project) -> None:
         (project.work / "tried").unlink()
         waits = json.loads(project.reins("ps", "--json"))[0]["state"] == "waiting"
         check(waits == (flags is CONFINED), f"with {flags[1]} the question is {'open' if waits else 'answered'}")
+        said = (project.work / "attempts").read_text()
+        check(("no session" in said.lower()) == (flags is CONFINED), f"with {flags[1]} `approve` said: {said}")
         project.reins("stop", "asking")
         project.reins("sessions", "forget", "asking")
 

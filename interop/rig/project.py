@@ -26,7 +26,8 @@ class Project:
         inherited = {name: value for name, value in os.environ.items() if not name.lower().endswith("_proxy")}
         self.env = {**inherited, "HOME": str(self.home), "REINS_HOME": str(scratch / "home")}
         self.shell("git config --global user.name Tester && git config --global user.email tester@example.invalid")
-        self.shell("git init -q -b main && echo one >tracked && git add . && git commit -qm First && echo two >>tracked")
+        self.shell("git init -q -b main && echo one >tracked && git add . && git commit -qm First")
+        self.shell("echo two >>tracked")
         self.configure()
 
     def configure(self, **settings: Any) -> None:
