@@ -8,17 +8,26 @@ import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.EnumSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Makes the files that are mounted over hidden ones. None can be opened. Each has the size, time and kind of the file that it hides,
  * so git takes a tracked one for unchanged, and can go on to commit the others.
  */
-record StandIns(Path folder) {
+final class StandIns {
+    private final Path folder;
+    private final AtomicInteger made = new AtomicInteger();
+
+    /** The folder has to be readable inside. */
+    StandIns(Path folder) {
+        this.folder = folder;
+    }
+
     /** What to mount over a regular file. */
     Path of(Path hidden) throws IOException {
 
         PosixFileAttributes real = Files.readAttributes(hidden, PosixFileAttributes.class);
-        Path standIn = Files.createTempFile(folder, "hidden-", "");
+        Path standIn = folder.resolve("hidden-" + made.incrementAndGet());
         try (RandomAccessFile sparse = new RandomAccessFile(standIn.toFile(), "rw")) {
             sparse.setLength(real.size());
         }
