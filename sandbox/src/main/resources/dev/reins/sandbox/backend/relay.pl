@@ -1,3 +1,4 @@
+#!/usr/bin/perl
 # The first process of a sandbox on Linux. It joins the sandbox's loopback to Reins through two Unix sockets, and ends when
 # its stdin does, which makes the kernel kill all other processes inside. It is in Perl because that starts in milliseconds.
 #
@@ -50,7 +51,8 @@ sub open_proxy {
     for (1 .. 2000) {
         my $proxy = connect_to(unix_address($proxy_socket));
         return $proxy if $proxy;
-        select undef, undef, undef, 0.005;
+        # Time::HiRes is not in the Perl that every system has.
+        select undef, undef, undef, 0.005;    ## no critic (ProhibitSleepViaSelect)
     }
     return;
 }
