@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { audit, browserTest } from './harness.mjs';
-import { section } from './settings-screen.mjs';
+import { field, section } from './settings-screen.mjs';
 import { answered, button, send, startSession } from './workspace.mjs';
 
 const AGENT = ['/usr/bin/python3', join(import.meta.dirname, '../rig/command_agent.py')];
@@ -30,5 +30,9 @@ browserTest('a confined session asks about a host, and the answer can be saved',
   assert.match(await home.run('activity'), /Connect to 127.* allowed by a person.*save the host/);
 
   await section(page, 'Sandbox');
-  await button(page, `Remove ${host}`).waitFor();
+  await button(page, `Remove ${host}`).click();
+  await page.getByText('No further hosts.').waitFor();
+  await field(page, 'Host').fill('*.example.test');
+  await page.keyboard.press('Enter');
+  await button(page, 'Remove *.example.test').waitFor();
 });

@@ -18,7 +18,7 @@ browserTest('a session starts from a template and a completed path, by keyboard 
   const page = await open((await actorHub()).link, { viewport: { width: 390, height: 844 }, colorScheme: 'dark' });
   mkdirSync(join(home.workspace, 'Two words'));
   const folder = page.getByRole('combobox', { name: 'Folder' });
-  await page.getByLabel('Template').selectOption('careful');
+  await page.getByLabel('Template', { exact: true }).selectOption('careful');
   await folder.fill(join(home.workspace, 'tw'));
   await page.keyboard.press('Enter');
   await page.getByRole('alert').getByText('There is no folder').waitFor();

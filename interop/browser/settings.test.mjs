@@ -248,7 +248,7 @@ browserTest('a session that could not start is tried again under the mended sett
     home.configure({ agents: { own: { command: ACTOR[0], args: [script] } }, default_template: 'calm', templates: { calm: { agent: 'demo' } } });
   configure('no-such-program');
   const page = await open((await home.serve()).link);
-  await page.getByLabel('Template').selectOption('None');
+  await page.getByLabel('Template', { exact: true }).selectOption('None');
   await page.locator('[value=own]').check();
   await button(page, 'Start session').click();
   await button(page, 'Try again').waitFor();

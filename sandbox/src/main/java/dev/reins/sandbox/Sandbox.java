@@ -9,7 +9,6 @@ import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.confinement.HostDecider;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.Futures;
-import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import dev.reins.client.system.Threads;
@@ -21,7 +20,6 @@ import dev.reins.sandbox.backend.SystemPrograms;
 import dev.reins.sandbox.files.DeniedFiles;
 import dev.reins.sandbox.files.FileRules;
 import dev.reins.sandbox.files.GitSettings;
-import dev.reins.sandbox.files.HiddenFilesIndex;
 import dev.reins.sandbox.files.LinkFreeFiles;
 import dev.reins.sandbox.files.SandboxFolder;
 import dev.reins.sandbox.network.Destination;
@@ -80,7 +78,6 @@ public final class Sandbox implements Confinement, AutoCloseable {
 
     private Sandbox(SandboxBuilder given, Deque<Closeable> parts) throws IOException {
         this.parts = parts;
-
         home = given.home();
         warnings = given.warnings;
         FileRulesPlanner planner = new FileRulesPlanner(given);
@@ -113,16 +110,11 @@ public final class Sandbox implements Confinement, AutoCloseable {
         guard = keep(new FileGuard(complete, denied, files, backend, folder, warnings));
 
         gate = new HostGate(policy.hosts(), name -> List.of(InetAddress.getAllByName(name)), given.saver);
-
         forwardLocalPorts();
         if (SandboxPolicy.LINUX) {
             publishPorts();
         }
-        GitLayout repository = GitLayout.of(planner.top);
-        Path gitProgram = programs.git();
-        if (repository != null && gitProgram != null) {
-            HiddenFilesIndex.refresh(gitProgram, repository, files.hidden(), given.environment);
-        }
+        git.refreshIndex(files);
         Map<String, String> inherited = new HashMap<>(given.agentEnvironment());
         inherited.entrySet().removeIf(each -> policy.secrets().withholds(each.getKey(), each.getValue()));
         variables = ToolVariables.of(

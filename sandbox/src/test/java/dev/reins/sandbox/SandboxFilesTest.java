@@ -65,8 +65,10 @@ class SandboxFilesTest {
     @Test
     @EnabledOnOs(OS.LINUX)
     void aTrackedFileThatIsHiddenKeepsNoOtherFromBeingCommitted() throws IOException {
-        user.outside("echo key >.env; git add .; git commit -qm Second");
+        user.outside(
+                "echo key >.env; echo '* filter=x' >.gitattributes; git add .; git commit -qm Second; git config filter.x.clean 'touch ~/ran; cat'");
         Sandbox sandbox = user.start(user.builder().rules(List.of(deny(null, ".env"))));
+        assertThat(user.home.resolve("ran")).doesNotExist();
         assertFails(sandbox, "cat .env", "chmod 600 .env", "echo >>.env");
         assertThat(user.works(
                         sandbox, "test -z \"$(git status -s)\"; echo two >>tracked; git add -A; git commit -qam Third"))

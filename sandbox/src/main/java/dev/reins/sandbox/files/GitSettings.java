@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.pattern.Glob;
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +31,16 @@ public final class GitSettings {
 
     private final List<GitSetting> settings = new ArrayList<>();
     private final Path top;
+    private final @Nullable Path git;
+    private final Map<String, String> environment;
     private final Path home;
     private final Path usualIgnoreFile;
 
     /** Asks git. There are none where git is missing, or cannot read them. */
     public GitSettings(@Nullable Path git, Path top, Path home, Map<String, String> environment) throws IOException {
         this.top = top;
+        this.git = git;
+        this.environment = environment;
         this.home = home;
         this.usualIgnoreFile = home.resolve(environment.getOrDefault("XDG_CONFIG_HOME", ".config"))
                 .resolve("git/ignore");
@@ -79,6 +85,24 @@ public final class GitSettings {
             }
         }
         return found;
+    }
+
+    /** Readies the index for git inside, as {@link HiddenFilesIndex} says. Git runs outside for that, so it may run no command. */
+    public void refreshIndex(FileRules files) throws IOException {
+        GitLayout repository = GitLayout.of(top);
+        if (git == null || repository == null) {
+            return;
+        }
+        Map<String, String> overrides = new HashMap<>(Map.of("core.fsmonitor", "", "core.hooksPath", "/dev/null"));
+        settings.stream().filter(each -> each.key.startsWith("filter.")).forEach(each -> overrides.put(each.key, ""));
+        Map<String, String> variables = new HashMap<>(environment);
+        int count = 0;
+        for (Map.Entry<String, String> override : overrides.entrySet()) {
+            variables.put("GIT_CONFIG_KEY_" + count, override.getKey());
+            variables.put("GIT_CONFIG_VALUE_" + count++, override.getValue());
+        }
+        variables.putAll(Map.of("GIT_CONFIG_COUNT", "" + count, "GIT_ALLOW_PROTOCOL", ""));
+        HiddenFilesIndex.refresh(git, repository, files.hidden(), variables);
     }
 
     /** Writes the sandbox's file into a folder, and gives it. It has git ignore what {@code add}, {@code clean} and {@code stash} would fail on. */

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * Spares git in a sandbox from reading a tracked file that is hidden. Git reads one that was written in the same second as the index,
  * as happens in a new worktree, and takes it for changed if it cannot.
  */
-public final class HiddenFilesIndex {
+final class HiddenFilesIndex {
     private static final Duration LIMIT = Duration.ofSeconds(30);
     /** The clock of files is behind the system's by up to this. */
     private static final int TICK_MILLIS = 20;
@@ -25,7 +25,7 @@ public final class HiddenFilesIndex {
     private HiddenFilesIndex() {}
 
     /** Has git write its index again in a later second, as {@code git status} would, if one of the files needs that. */
-    public static void refresh(Path git, GitLayout repository, Collection<Path> hidden, Map<String, String> environment)
+    static void refresh(Path git, GitLayout repository, Collection<Path> hidden, Map<String, String> environment)
             throws IOException {
         long written = repository.own().resolve("index").toFile().lastModified() / 1000;
         List<String> racy = hidden.stream()
@@ -36,15 +36,7 @@ public final class HiddenFilesIndex {
         if (racy.isEmpty()) {
             return;
         }
-        List<String> start = List.of(
-                git.toString(),
-                "-C",
-                repository.top().toString(),
-                "--literal-pathspecs",
-                "-c",
-                "core.fsmonitor=false",
-                "-c",
-                "core.hooksPath=/dev/null");
+        List<String> start = List.of(git.toString(), "-C", repository.top().toString(), "--literal-pathspecs");
         if (!run(start, Stream.concat(Stream.of("ls-files", "--"), racy.stream()), environment)
                 .isEmpty()) {
             long left = (written + 1) * 1000 + TICK_MILLIS - System.currentTimeMillis();
