@@ -14,8 +14,8 @@ export const SandboxFields = ({ draft, listOf }) =>
       <${Switch} draft=${draft} id="sandbox.enabled" label="Run in a sandbox" hint="The approval mode Auto always does." />
     </div>
     <${Hosts} list=${listOf(draft, 'sandbox.hosts')} />
-    <${Folders} title="Also readable" list=${listOf(draft, 'sandbox.read')} hint="Beside the system and the programs on your PATH." />
-    <${Folders} title="Also writable" list=${listOf(draft, 'sandbox.write')} hint="Beside the workspace and the agent's own state." />`;
+    <${Folders} title="Also readable" label="Path to read" list=${listOf(draft, 'sandbox.read')} hint="Beside the system and the programs on your PATH." />
+    <${Folders} title="Also writable" label="Path to write" list=${listOf(draft, 'sandbox.write')} hint="Beside the workspace and the agent's own state." />`;
 
 /** @param {{list: Items<string>}} props */
 const Hosts = ({ list }) =>

@@ -132,8 +132,8 @@ function StartForm({ starters, folder, onMore }) {
   </form>`;
 }
 
-/** @param {{value: string, onValue: (path: string) => void, folders: string[]}} props */
-export function Folder({ value, onValue, folders }) {
+/** @param {{value: string, onValue: (path: string) => void, folders: string[], label?: string}} props */
+export function Folder({ value, onValue, folders, label = 'Folder' }) {
   const [open, setOpen] = useState(false);
   const items = (open ? folders : []).map((path) => ({ label: path, icon: 'folder', run: () => onValue(path) }));
   const { list, field, takes } = useList('Folders', items, -1);
@@ -144,7 +144,7 @@ export function Folder({ value, onValue, folders }) {
     setOpen(true);
     onValue(typed);
   };
-  return html`<${Field} label="Folder" class="input code" role="combobox" aria-expanded=${Boolean(list)} required autocomplete="off" autocapitalize="off"
+  return html`<${Field} label=${label} class="input code" role="combobox" aria-expanded=${Boolean(list)} required autocomplete="off" autocapitalize="off"
     spellcheck=${false} value=${value} onValue=${type} onKeyDown=${key} onBlur=${() => setOpen(false)} ...${field}>
     ${list && html`<div class="dropdown">${list}</div>`}
   <//>`;
