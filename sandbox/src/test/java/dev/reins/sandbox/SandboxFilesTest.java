@@ -115,6 +115,14 @@ class SandboxFilesTest {
     }
 
     @Test
+    void theHooksThatTheSettingsNameStayProtectedWhenGitCannotReadThem() throws IOException {
+        user.outside("mkdir checks; git config core.hooksPath checks; echo damaged >.git/HEAD");
+        assertFails(user.start(user.builder()), "touch checks/pre-commit");
+        user.outside("echo '[' >>~/.gitconfig");
+        assertThatThrownBy(() -> user.start(user.builder())).hasMessageContaining("bad config line");
+    }
+
+    @Test
     void aFolderOfThePathIsReadOnlyUnlessItIsNamedAsWritable() throws IOException {
         user.outside("mkdir -p .venv/bin");
         user.env.put("PATH", user.work + "/.venv/bin:" + user.work + "/missing/bin:" + user.env.get("PATH"));

@@ -1,5 +1,6 @@
 package dev.reins.sandbox.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.confinement.FileAccess;
@@ -36,7 +37,7 @@ public final class GitSettings {
     private final Path home;
     private final Path usualIgnoreFile;
 
-    /** Asks git. There are none where git is missing, or cannot read them. */
+    /** Asks git, if there is one. In a repository it fails if git does, since the settings say what has to be protected. */
     public GitSettings(@Nullable Path git, Path top, Path home, Map<String, String> environment) throws IOException {
         this.top = top;
         this.git = git;
@@ -47,11 +48,23 @@ public final class GitSettings {
         if (git == null) {
             return;
         }
-        ProcessBuilder list = Subprocess.builder(
-                List.of(git.toString(), "config", "--list", "--show-scope", "--show-origin", "-z"), environment);
-        String[] fields = Subprocess.run(list.directory(top.toFile()), "", Duration.ofSeconds(30))
-                .text()
-                .split("\0", -1);
+        GitLayout repository = GitLayout.of(top);
+        list(git, List.of(), repository != null);
+        Path own = repository == null ? null : repository.common().resolve("config");
+        // Git passes over a repository whose HEAD is damaged, which an agent could do in one session and mend in the
+        // next.
+        if (own != null && Files.exists(own) && settings.stream().noneMatch(each -> each.scope.equals("local"))) {
+            list(git, List.of("--includes", "--file", own.toString()), true);
+        }
+    }
+
+    private void list(Path program, List<String> options, boolean required) throws IOException {
+        List<String> words =
+                new ArrayList<>(List.of(program.toString(), "config", "--list", "--show-scope", "--show-origin", "-z"));
+        words.addAll(options);
+        ProcessBuilder list = Subprocess.builder(words, environment).directory(top.toFile());
+        Subprocess.ProcessResult result = Subprocess.run(list, "", Duration.ofSeconds(30));
+        String[] fields = new String(required ? result.checked() : result.output(), UTF_8).split("\0", -1);
         for (int i = 0; i + 2 < fields.length; i += 3) {
             String[] pair = fields[i + 2].split("\n", 2);
             settings.add(new GitSetting(fields[i], fields[i + 1], pair[0], pair.length > 1 ? pair[1] : "true"));

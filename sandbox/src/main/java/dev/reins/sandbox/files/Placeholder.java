@@ -20,11 +20,22 @@ public record Placeholder(Path path, @Nullable String content) {
             if (content == null) {
                 Files.createDirectory(path);
             } else {
-                Files.writeString(path, content, StandardOpenOption.CREATE_NEW);
+                createWhole(content);
             }
             return true;
         } catch (IOException notNeeded) {
             return false;
+        }
+    }
+
+    /** Git may run beside this, and ends on a {@code commondir} that is still empty. */
+    private void createWhole(String text) throws IOException {
+        Path whole = Files.writeString(
+                path.resolveSibling(path.getFileName() + "." + System.nanoTime()), text, StandardOpenOption.CREATE_NEW);
+        try {
+            Files.move(whole, path);
+        } finally {
+            Files.deleteIfExists(whole);
         }
     }
 

@@ -66,7 +66,9 @@ public final class SandboxFolder implements Closeable {
                     .toList();
             Json list = Json.object("format", "reins-placeholders", "version", 1, "placeholders", items);
             PrivateFiles.replace(folder.resolve(LIST), list.toString().getBytes(UTF_8), false);
-            used.forEach(Placeholder::create);
+            used.stream()
+                    .filter(each -> !Files.exists(each.path(), NOFOLLOW_LINKS))
+                    .forEach(Placeholder::create);
             return used;
         });
     }
