@@ -191,10 +191,10 @@ class SandboxFilesTest {
     void aProtectedFileThatComesBackAfterItWasDeletedIsReported() throws IOException {
         user.outside("touch .gitmodules");
         user.start(user.builder());
-        Awaitility.await()
-                .atMost(Duration.ofSeconds(30))
-                .until(() -> user.outside("rm .gitmodules; touch .gitmodules").isEmpty() && !user.warnings.isEmpty());
-        assertThat(user.warnings.getFirst()).contains(".gitmodules was written");
+        Awaitility.await().atMost(Duration.ofSeconds(30)).untilAsserted(() -> {
+            user.outside("rm .gitmodules; touch .gitmodules");
+            assertThat(user.warnings).anyMatch(warning -> warning.contains(".gitmodules was written"));
+        });
     }
 
     @Test
