@@ -12,9 +12,9 @@ import dev.reins.client.system.Futures;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import dev.reins.client.system.Threads;
-import dev.reins.sandbox.backend.Backend;
 import dev.reins.sandbox.backend.Bubblewrap;
-import dev.reins.sandbox.backend.CommandEntry;
+import dev.reins.sandbox.backend.CommandWrapper;
+import dev.reins.sandbox.backend.SandboxBackend;
 import dev.reins.sandbox.backend.Seatbelt;
 import dev.reins.sandbox.backend.SystemPrograms;
 import dev.reins.sandbox.files.DeniedFiles;
@@ -22,8 +22,8 @@ import dev.reins.sandbox.files.FileRules;
 import dev.reins.sandbox.files.GitSettings;
 import dev.reins.sandbox.files.LinkFreeFiles;
 import dev.reins.sandbox.files.SandboxFolder;
+import dev.reins.sandbox.network.ConnectionFilter;
 import dev.reins.sandbox.network.Destination;
-import dev.reins.sandbox.network.HostGate;
 import dev.reins.sandbox.network.SandboxProxy;
 import dev.reins.sandbox.network.SocketServer;
 import java.io.Closeable;
@@ -70,9 +70,9 @@ public final class Sandbox implements Confinement, AutoCloseable {
     private final Consumer<String> warnings;
     private final SandboxFolder folder;
     private final SandboxPolicy policy;
-    private final Backend backend;
-    private final FileGuard guard;
-    private final HostGate gate;
+    private final SandboxBackend backend;
+    private final ProtectedFileWatcher fileWatcher;
+    private final ConnectionFilter filter;
     private final Path perl;
     private final Map<String, String> variables;
 
@@ -96,7 +96,7 @@ public final class Sandbox implements Confinement, AutoCloseable {
         DeniedFiles denied = new DeniedFiles(given.rules, roots, home);
         Map<Path, FileAccess> limits = denied.findIn(policy.files()).limits();
 
-        Backend first = startBackend(policy.files().limited(limits));
+        SandboxBackend first = startBackend(policy.files().limited(limits));
         GitSettings git = resultOf(asking);
         FileRules complete = planner.protectGitSettings(git);
         boolean same = complete.rules().equals(policy.files().rules())
@@ -107,9 +107,9 @@ public final class Sandbox implements Confinement, AutoCloseable {
         }
         FileRules files = complete.limited(limits);
         backend = same ? first : startBackend(files);
-        guard = keep(new FileGuard(complete, denied, files, backend, folder, warnings));
+        fileWatcher = keep(new ProtectedFileWatcher(complete, denied, files, backend, folder, warnings));
 
-        gate = new HostGate(policy.hosts(), name -> List.of(InetAddress.getAllByName(name)), given.saver);
+        filter = new ConnectionFilter(policy.hosts(), name -> List.of(InetAddress.getAllByName(name)), given.saver);
         forwardLocalPorts();
         if (SandboxPolicy.LINUX) {
             publishPorts();
@@ -144,7 +144,7 @@ public final class Sandbox implements Confinement, AutoCloseable {
         }
     }
 
-    private Backend startBackend(FileRules files) throws IOException {
+    private SandboxBackend startBackend(FileRules files) throws IOException {
         if (!SandboxPolicy.LINUX) {
             return keep(new Seatbelt(files, folder.temporary(), policy.ports()));
         }
@@ -170,7 +170,7 @@ public final class Sandbox implements Confinement, AutoCloseable {
         Threads.daemon("reins-sandbox-proxy", () -> {
             LockSupport.parkNanos(FIRST_COMMAND.toNanos());
             try {
-                SocketServer proxy = keep(new SandboxProxy(gate, backend, policy.ports(), environment, warnings)
+                SocketServer proxy = keep(new SandboxProxy(filter, backend, policy.ports(), environment, warnings)
                         .serve(backend.openProxyListener()));
                 if (!isRunning()) {
                     proxy.close();
@@ -216,7 +216,7 @@ public final class Sandbox implements Confinement, AutoCloseable {
         try {
             policy.hosts().list(hosts);
             forwardLocalPorts();
-            guard.replace(new DeniedFiles(rules, roots, home));
+            fileWatcher.replace(new DeniedFiles(rules, roots, home));
         } catch (IOException e) {
             throw new AcpException("The sandbox could not take up the new rules. " + e.getMessage(), e);
         }
@@ -245,19 +245,19 @@ public final class Sandbox implements Confinement, AutoCloseable {
         Path directory = PrivateFiles.realPath(
                 process.directory() == null ? Path.of("") : process.directory().toPath());
         process.environment().putAll(variables);
-        CommandEntry.wrap(process, backend.prefix(directory), perl);
+        CommandWrapper.wrap(process, backend.prefix(directory), perl);
     }
 
     @Override
     public FileAccess access(Path path) {
-        FileAccess access = guard.access(path);
+        FileAccess access = fileWatcher.access(path);
         return access == FileAccess.NONE && isOwnTemporary(path) ? FileAccess.WRITE : access;
     }
 
     /** A path in the temporary folder is the sandbox's own, unless it names one of the user's files, or one beside those. */
     private boolean isOwnTemporary(Path path) {
         Path temporary = backend.temporaryFolder();
-        if (!path.startsWith(temporary) || guard.files().ruleFor(path) != null) {
+        if (!path.startsWith(temporary) || fileWatcher.files().ruleFor(path) != null) {
             return false;
         }
         return !SandboxPolicy.LINUX
@@ -267,8 +267,8 @@ public final class Sandbox implements Confinement, AutoCloseable {
 
     @Override
     public SeekableByteChannel open(Path file, FileAccess access) throws IOException {
-        Path root = guard.files().ruleFor(file);
-        if (root == null || !guard.access(file).includes(access)) {
+        Path root = fileWatcher.files().ruleFor(file);
+        if (root == null || !fileWatcher.access(file).includes(access)) {
             throw new AccessDeniedException(file.toString());
         }
         Path parent = requireNonNull(file.getParent());
@@ -305,7 +305,7 @@ public final class Sandbox implements Confinement, AutoCloseable {
 
     @Override
     public void decideHostsWith(HostDecider decider) {
-        gate.decideWith(decider);
+        filter.decideWith(decider);
     }
 
     /** Closes the proxy and removes the sandbox's own files. On Linux it also kills whatever still runs inside. */

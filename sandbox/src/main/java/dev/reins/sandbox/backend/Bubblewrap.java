@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * joins those through {@code nsenter} and a second bubblewrap, so the agent and its terminals share their files, ports and processes.
  * The relay ends when Reins does, however that happens, and the kernel then kills all that is inside.
  */
-public final class Bubblewrap implements Backend {
+public final class Bubblewrap implements SandboxBackend {
     private static final String PROXY_SOCKET = BubblewrapArguments.OWN + "/proxy.sock";
     private static final String INBOUND_SOCKET = BubblewrapArguments.OWN + "/inbound.sock";
     private static final Duration LIMIT = Duration.ofSeconds(10);
@@ -62,9 +62,9 @@ public final class Bubblewrap implements Backend {
         gid = (int) Files.getAttribute(Path.of("/proc/self"), "unix:gid");
 
         Path script = Files.writeString(shared.resolve("relay.pl"), Resources.text(Bubblewrap.class, "relay.pl"));
-        StandIns standIns = new StandIns(shared);
+        HiddenFileSubstitutes substitutes = new HiddenFileSubstitutes(shared);
         List<String> command = new ArrayList<>(List.of(bubblewrap.toString()));
-        command.addAll(BubblewrapArguments.forFirstProcess(files.limited(socketsIn(files)), standIns, uid == 0));
+        command.addAll(BubblewrapArguments.forFirstProcess(files.limited(socketsIn(files)), substitutes, uid == 0));
         command.addAll(List.of("--", programs.perl().toString(), script.toString(), PROXY_SOCKET, INBOUND_SOCKET));
         process = SessionWrapper.wrap(Subprocess.builder(command, Map.of()))
                 .directory(new File("/"))
@@ -73,8 +73,10 @@ public final class Bubblewrap implements Backend {
         replies = process.inputReader(UTF_8);
         try {
             proxyPort = readPort();
-            relay = process.children().findFirst().orElseThrow(() -> new IOException(StartAdvice.here("", bubblewrap)));
-            mounts = new LiveMounts(relay, files, programs, standIns, this::runWithMounts);
+            relay = process.children()
+                    .findFirst()
+                    .orElseThrow(() -> new IOException(BubblewrapAdvice.here("", bubblewrap)));
+            mounts = new LiveMounts(relay, files, programs, substitutes, this::runWithMounts);
         } catch (IOException | RuntimeException e) {
             process.getOutputStream().close();
             throw e;
@@ -108,7 +110,7 @@ public final class Bubblewrap implements Backend {
             }
             output.append(line).append('\n');
         }
-        throw new IOException(StartAdvice.here(output.toString(), bubblewrap));
+        throw new IOException(BubblewrapAdvice.here(output.toString(), bubblewrap));
     }
 
     /** Its sockets lie in a file system that only the sandbox has, and so leave nothing behind. */
@@ -136,7 +138,7 @@ public final class Bubblewrap implements Backend {
         Subprocess.ProcessResult result =
                 Subprocess.run(Subprocess.builder(command, Map.of("PATH", "/usr/bin:/bin")), "", LIMIT);
         if (result.status() != 0) {
-            throw new IOException(StartAdvice.here(result.errors(), bubblewrap));
+            throw new IOException(BubblewrapAdvice.here(result.errors(), bubblewrap));
         }
     }
 

@@ -22,18 +22,19 @@ final class BubblewrapArguments {
     static final String CLOSED_FILE = OWN + "/file";
 
     private final FileRules files;
-    private final StandIns standIns;
+    private final HiddenFileSubstitutes substitutes;
     private final List<String> arguments = new ArrayList<>();
     private final List<Path> readOnlyAtEnd = new ArrayList<>(List.of(Path.of("/")));
 
-    private BubblewrapArguments(FileRules files, StandIns standIns) {
-        this.standIns = standIns;
+    private BubblewrapArguments(FileRules files, HiddenFileSubstitutes substitutes) {
+        this.substitutes = substitutes;
         this.files = files;
     }
 
     /** For the first process, which makes the namespaces that all commands share. It is root in them, so that {@code mount} works. */
-    static List<String> forFirstProcess(FileRules files, StandIns standIns, boolean root) throws IOException {
-        BubblewrapArguments built = new BubblewrapArguments(files, standIns);
+    static List<String> forFirstProcess(FileRules files, HiddenFileSubstitutes substitutes, boolean root)
+            throws IOException {
+        BubblewrapArguments built = new BubblewrapArguments(files, substitutes);
         built.add(
                 "--unshare-user",
                 "--unshare-net",
@@ -121,7 +122,7 @@ final class BubblewrapArguments {
             add("--perms", passed ? "0111" : "0000", "--tmpfs", path);
             readOnlyAtEnd.add(path);
         } else if (Files.exists(path)) {
-            add("--ro-bind", Files.isRegularFile(path) ? standIns.of(path) : "/dev/null", path);
+            add("--ro-bind", Files.isRegularFile(path) ? substitutes.of(path) : "/dev/null", path);
         }
     }
 

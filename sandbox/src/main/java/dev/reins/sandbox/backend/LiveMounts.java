@@ -37,16 +37,21 @@ final class LiveMounts {
             $self = "/proc/self/fd/" . fileno $link; system($mount, "--no-canonicalize", "--bind", $self, $self) == 0 or exit 1 }""";
 
     private final Runner runner;
-    private final StandIns standIns;
+    private final HiddenFileSubstitutes substitutes;
     private final String mount;
     private final Path mountInfo;
     private final Map<Path, FileAccess> enforced;
     private int staged;
 
     /** {@code files} is what the first process has been started with. */
-    LiveMounts(ProcessHandle first, FileRules files, SystemPrograms programs, StandIns standIns, Runner runner)
+    LiveMounts(
+            ProcessHandle first,
+            FileRules files,
+            SystemPrograms programs,
+            HiddenFileSubstitutes substitutes,
+            Runner runner)
             throws IOException {
-        this.standIns = standIns;
+        this.substitutes = substitutes;
         this.runner = runner;
         mount = programs.mount().toString();
         mountInfo = Path.of("/proc/" + first.pid() + "/mountinfo");
@@ -109,7 +114,10 @@ final class LiveMounts {
         }
         String closed = Files.isDirectory(path) ? BubblewrapArguments.CLOSED_FOLDER : BubblewrapArguments.CLOSED_FILE;
         return List.of(
-                mount, "--bind", Files.isRegularFile(path) ? standIns.of(path).toString() : closed, path.toString());
+                mount,
+                "--bind",
+                Files.isRegularFile(path) ? substitutes.of(path).toString() : closed,
+                path.toString());
     }
 
     private Set<String> mountPoints() throws IOException {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The back end for macOS, where each command runs under {@code sandbox-exec}. There are no namespaces: the loopback is the machine's
  * own, and a command keeps the profile that it started with.
  */
-public final class Seatbelt implements Backend {
+public final class Seatbelt implements SandboxBackend {
     private static final Path PROGRAM = Path.of("/usr/bin/sandbox-exec");
 
     private final ServerSocketChannel proxyListener;

@@ -100,7 +100,7 @@ public final class GitSettings {
         return found;
     }
 
-    /** Readies the index for git inside, as {@link HiddenFilesIndex} says. Git runs outside for that, so it may run no command. */
+    /** Readies the index for git inside, as {@link GitIndexRefresh} says. Git runs outside for that, so it may run no command. */
     public void refreshIndex(FileRules files) throws IOException {
         GitLayout repository = GitLayout.of(top);
         if (git == null || repository == null) {
@@ -115,7 +115,7 @@ public final class GitSettings {
             variables.put("GIT_CONFIG_VALUE_" + count++, override.getValue());
         }
         variables.putAll(Map.of("GIT_CONFIG_COUNT", "" + count, "GIT_ALLOW_PROTOCOL", ""));
-        HiddenFilesIndex.refresh(git, repository, files.hidden(), variables);
+        GitIndexRefresh.refresh(git, repository, files.hidden(), variables);
     }
 
     /** Writes the sandbox's file into a folder, and gives it. It has git ignore what {@code add}, {@code clean} and {@code stash} would fail on. */

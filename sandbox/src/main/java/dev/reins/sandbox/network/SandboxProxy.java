@@ -36,8 +36,8 @@ public final class SandboxProxy {
     private static final int CONNECT_MILLIS = 15_000;
     private static final byte[] ESTABLISHED = "HTTP/1.1 200 Connection established\r\n\r\n".getBytes(US_ASCII);
 
-    private final HostGate gate;
-    private final InnerLoopback inside;
+    private final ConnectionFilter filter;
+    private final SandboxLoopback inside;
     private final Set<Integer> ownPorts;
     private final Machine machine;
     private final Consumer<String> warnings;
@@ -48,13 +48,13 @@ public final class SandboxProxy {
      * @param environment has the user's proxy variables
      */
     public SandboxProxy(
-            HostGate gate,
-            InnerLoopback inside,
+            ConnectionFilter filter,
+            SandboxLoopback inside,
             Set<Integer> ownPorts,
             Map<String, String> environment,
             Consumer<String> warnings) {
         this.warnings = warnings;
-        this.gate = gate;
+        this.filter = filter;
         this.inside = inside;
         this.ownPorts = ownPorts;
         this.machine = Machine.with(environment);
@@ -83,7 +83,7 @@ public final class SandboxProxy {
         } else if (asked.isLocalhost() && ownPorts.contains(asked.port())) {
             throw new ProxyRefusal(502, "Nothing listens on port " + asked.port() + " in the sandbox.");
         }
-        List<InetAddress> addresses = gate.admit(asked);
+        List<InetAddress> addresses = filter.admit(asked);
         URI upstream = upstreamFor(request);
         if (upstream == null) {
             exchange(request, client, connect(addresses, asked.port(), asked.toString()), null);

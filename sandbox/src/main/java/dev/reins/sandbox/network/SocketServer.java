@@ -33,7 +33,7 @@ public final class SocketServer implements Closeable {
     }
 
     /** Leads a port of this machine's loopback to the same one inside the sandbox. */
-    public static SocketServer publish(int port, InnerLoopback inside) throws IOException {
+    public static SocketServer publish(int port, SandboxLoopback inside) throws IOException {
         ServerSocketChannel listener = ServerSocketChannel.open();
         try {
             listener.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));

@@ -40,13 +40,13 @@ class SandboxProxyTest {
     /** Sends all of a request, and gives all of the answer. No name is known. */
     private String send(String request, Map<String, String> environment) throws IOException {
         ServerSocketChannel listener = ServerSocketChannel.open().bind(new InetSocketAddress(LOOPBACK, 0));
-        HostGate gate = new HostGate(
+        ConnectionFilter filter = new ConnectionFilter(
                 rules,
                 name -> {
                     throw new UnknownHostException(name);
                 },
                 null);
-        proxy = new SandboxProxy(gate, port -> null, Set.of(), environment, warning -> {}).serve(listener);
+        proxy = new SandboxProxy(filter, port -> null, Set.of(), environment, warning -> {}).serve(listener);
         try (Socket client = new Socket(LOOPBACK, listener.socket().getLocalPort())) {
             client.getOutputStream().write(request.getBytes(UTF_8));
             client.shutdownOutput();

@@ -17,12 +17,12 @@ import java.util.stream.Stream;
  * Spares git in a sandbox from reading a tracked file that is hidden. Git reads one that was written in the same second as the index,
  * as happens in a new worktree, and takes it for changed if it cannot.
  */
-final class HiddenFilesIndex {
+final class GitIndexRefresh {
     private static final Duration LIMIT = Duration.ofSeconds(30);
     /** The clock of files is behind the system's by up to this. */
     private static final int TICK_MILLIS = 20;
 
-    private HiddenFilesIndex() {}
+    private GitIndexRefresh() {}
 
     /** Has git write its index again in a later second, as {@code git status} would, if one of the files needs that. */
     static void refresh(Path git, GitLayout repository, Collection<Path> hidden, Map<String, String> environment)

@@ -1,7 +1,7 @@
 package dev.reins.sandbox.backend;
 
 import dev.reins.sandbox.files.FileRules;
-import dev.reins.sandbox.network.InnerLoopback;
+import dev.reins.sandbox.network.SandboxLoopback;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.ServerSocketChannel;
@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** A running sandbox of the operating system's. Any thread may use it. */
-public interface Backend extends InnerLoopback, Closeable {
+public interface SandboxBackend extends SandboxLoopback, Closeable {
     /** The words to put before a command that is to run inside, in that folder. */
     List<String> prefix(Path directory);
 

@@ -15,12 +15,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The gate only names addresses. Nothing here connects to one, and names are looked up in a table. */
-class HostGateTest {
+/** The filter only names addresses. Nothing here connects to one, and names are looked up in a table. */
+class ConnectionFilterTest {
     private final HostRules rules = new HostRules();
     private final Map<String, String> names = new HashMap<>();
     private final List<String> events = new ArrayList<>();
-    private final HostGate gate = new HostGate(
+    private final ConnectionFilter filter = new ConnectionFilter(
             rules,
             name -> {
                 events.add("look up " + name);
@@ -29,11 +29,11 @@ class HostGateTest {
             host -> events.add("save " + host));
 
     private List<InetAddress> admit(String authority) throws IOException {
-        return gate.admit(Destination.parse(authority, 443));
+        return filter.admit(Destination.parse(authority, 443));
     }
 
     private void answer(HostDecider.HostGrant grant) {
-        gate.decideWith(new HostDecider() {
+        filter.decideWith(new HostDecider() {
             @Override
             public HostGrant decide(String host, String reason, boolean canSave) {
                 events.add("ask " + host);

@@ -10,7 +10,7 @@ import java.util.Map;
  * Passes a command's variables through the programs that put it into a sandbox. Those run outside, so they must not act on one such
  * as {@code LD_PRELOAD}, and their arguments are no place for a secret. So each variable travels under a harmless name until it is inside.
  */
-public final class CommandEntry {
+public final class CommandWrapper {
     private static final String WRAPPED = "REINS_VARIABLE_";
 
     /** The programs outside ignore these signals, so that they last as long as the command and give its true status. */
@@ -22,7 +22,7 @@ public final class CommandEntry {
             "%ENV = map { /^" + WRAPPED + "/ ? split(/=/, $ENV{$_}, 2) : /^REINS_TREE_/ ? ($_, 1) : () } keys %ENV;"
                     + " $SIG{$_} = 'DEFAULT' for qw(HUP INT QUIT TERM); exec { $ARGV[0] } @ARGV; warn \"$ARGV[0]: $!\\n\"; exit 127";
 
-    private CommandEntry() {}
+    private CommandWrapper() {}
 
     /** Puts a back end's prefix before the builder's command. */
     public static void wrap(ProcessBuilder process, List<String> prefix, Path perl) {

@@ -14,12 +14,12 @@ import java.util.concurrent.atomic.AtomicInteger;
  * Makes the files that are mounted over hidden ones. None can be opened. Each has the size, time and kind of the file that it hides,
  * so git takes a tracked one for unchanged, and can go on to commit the others.
  */
-final class StandIns {
+final class HiddenFileSubstitutes {
     private final Path folder;
     private final AtomicInteger made = new AtomicInteger();
 
     /** The folder has to be readable inside. */
-    StandIns(Path folder) {
+    HiddenFileSubstitutes(Path folder) {
         this.folder = folder;
     }
 
@@ -27,12 +27,12 @@ final class StandIns {
     Path of(Path hidden) throws IOException {
 
         PosixFileAttributes real = Files.readAttributes(hidden, PosixFileAttributes.class);
-        Path standIn = folder.resolve("hidden-" + made.incrementAndGet());
-        try (RandomAccessFile sparse = new RandomAccessFile(standIn.toFile(), "rw")) {
+        Path substitute = folder.resolve("hidden-" + made.incrementAndGet());
+        try (RandomAccessFile sparse = new RandomAccessFile(substitute.toFile(), "rw")) {
             sparse.setLength(real.size());
         }
         Set<PosixFilePermission> kept = EnumSet.of(PosixFilePermission.OWNER_EXECUTE);
         kept.retainAll(real.permissions());
-        return Files.setPosixFilePermissions(Files.setLastModifiedTime(standIn, real.lastModifiedTime()), kept);
+        return Files.setPosixFilePermissions(Files.setLastModifiedTime(substitute, real.lastModifiedTime()), kept);
     }
 }

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class StartAdviceTest {
+class BubblewrapAdviceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted       | false | profile bwrap /usr/bin/bwrap
@@ -18,7 +18,7 @@ class StartAdviceTest {
             something new                                                      | true  | --unshare-all
             """)
     void eachCauseIsQuotedAndHasItsRemedy(String output, boolean appArmor, String remedy) {
-        assertThat(StartAdvice.of(output + "\n", Path.of("/usr/bin/bwrap"), appArmor))
+        assertThat(BubblewrapAdvice.of(output + "\n", Path.of("/usr/bin/bwrap"), appArmor))
                 .contains(output + ".", remedy);
     }
 }

@@ -7,7 +7,7 @@ import static java.nio.file.StandardWatchEventKinds.ENTRY_MODIFY;
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.system.Threads;
-import dev.reins.sandbox.backend.Backend;
+import dev.reins.sandbox.backend.SandboxBackend;
 import dev.reins.sandbox.files.DeniedFiles;
 import dev.reins.sandbox.files.DeniedFiles.DeniedMatches;
 import dev.reins.sandbox.files.FileRules;
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps a running sandbox's restrictions in force while the user works beside it: it hides a new file that a deny rule is about, and
  * protects a file again that has been replaced. Its own thread watches the disk, and any may call it. Its lock guards the rules.
  */
-final class FileGuard implements Closeable {
+final class ProtectedFileWatcher implements Closeable {
     /** Each takes one of the user's inotify watches. */
     private static final int MAX_WATCHED_FOLDERS = 4096;
     /** A placeholder comes back only after this long, since an editor may remove a file to save it. */
@@ -48,7 +48,7 @@ final class FileGuard implements Closeable {
     private static final Duration FIRST_LOOK = Duration.ofMillis(200);
 
     private final FileRules base;
-    private final Backend backend;
+    private final SandboxBackend backend;
     private final SandboxFolder folder;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Set<Path> watched = new HashSet<>();
@@ -62,11 +62,11 @@ final class FileGuard implements Closeable {
     private @Nullable WatchService watcher;
 
     /** {@code files} is what the back end has started with. */
-    FileGuard(
+    ProtectedFileWatcher(
             FileRules base,
             DeniedFiles denied,
             FileRules files,
-            Backend backend,
+            SandboxBackend backend,
             SandboxFolder folder,
             Consumer<String> warnings) {
         this.warnings = warnings;

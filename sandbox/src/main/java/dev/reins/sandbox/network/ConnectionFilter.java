@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a connection may leave the sandbox, and to which addresses. Any thread may use it. */
-public final class HostGate {
+public final class ConnectionFilter {
     /** Looks a name up. */
     public interface Resolver {
         List<InetAddress> addressesOf(String name) throws UnknownHostException;
@@ -24,7 +24,7 @@ public final class HostGate {
     private volatile @Nullable HostDecider decider;
 
     /** {@code saver} keeps a host for later sessions, if that can be done. */
-    public HostGate(HostRules rules, Resolver resolver, @Nullable Consumer<String> saver) {
+    public ConnectionFilter(HostRules rules, Resolver resolver, @Nullable Consumer<String> saver) {
         this.rules = rules;
         this.resolver = resolver;
         this.saver = saver;

@@ -7,10 +7,10 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Says why bubblewrap could not make a sandbox, and what to do about that. */
-final class StartAdvice {
+final class BubblewrapAdvice {
     private static final Path APPARMOR_SWITCH = Path.of("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
 
-    private StartAdvice() {}
+    private BubblewrapAdvice() {}
 
     /** For what bubblewrap has just printed on this machine. */
     static String here(String output, Path bubblewrap) {
