@@ -87,6 +87,13 @@ class RemoteTest {
     }
 
     @Test
+    void aDeclinedRunIsAdvisedOfAModeThatARemoteAgentCanHave() throws Exception {
+        assertThat(reins.run("run", "--offline", "--url", url, "permission").err())
+                .contains("--approve all")
+                .doesNotContain("--approve auto");
+    }
+
+    @Test
     void aUrlInTheSettingsGetsItsOwnSecretAndNeitherTheTokenNorTheMcpServers() throws Exception {
         reins.env.put("FAR_KEY", TOKEN);
         Files.writeString(Files.createDirectories(reins.folder.resolve("home")).resolve("config.json"), """

@@ -8,6 +8,7 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.TurnResult;
 import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.outcome.WorkLimits;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.outcome.WorkFailure;
 import java.util.List;
 
@@ -21,7 +22,7 @@ final class RunSummary {
     static int print(RunResult outcome, RunRequest request, Console console) {
         TurnResult result = outcome.result();
         if (result != null && !result.declined().isEmpty()) {
-            console.warning(declined(result.declined(), request.plan().spec().approve()));
+            console.warning(declined(result.declined(), request.plan()));
         }
         WorkFailure stop = outcome.stop();
         String tail = outcome.stderrTail();
@@ -47,7 +48,7 @@ final class RunSummary {
         return outcome.exitCode();
     }
 
-    private static String declined(List<Decision> decisions, String mode) {
+    private static String declined(List<Decision> decisions, SessionPlan plan) {
         StringBuilder text = new StringBuilder("Reins declined "
                 + (decisions.size() == 1 ? "a request" : decisions.size() + " requests") + " of the agent's:");
         for (Decision decision : decisions.subList(0, Math.min(MAX_LISTED, decisions.size()))) {
@@ -57,10 +58,11 @@ final class RunSummary {
                         .append(SafeText.label(decision.reason(), 500));
             }
         }
-        return text + (decisions.size() > MAX_LISTED ? "\n  …\n" : "\n") + advice(decisions, mode);
+        return text + (decisions.size() > MAX_LISTED ? "\n  …\n" : "\n") + advice(decisions, plan);
     }
 
-    private static String advice(List<Decision> decisions, String mode) {
+    private static String advice(List<Decision> decisions, SessionPlan plan) {
+        String mode = plan.spec().approve();
         List<Decision> open = decisions.stream()
                 .filter(decision -> decision.by() != Decision.Decider.RULE)
                 .toList();
@@ -80,8 +82,12 @@ final class RunSummary {
         }
         boolean grantable = !mode.matches("all|auto")
                 && open.stream().anyMatch(decision -> decision.subject().equals("permission"));
-        return grantable
-                ? nobody + "Pass --approve auto to grant requests inside a sandbox."
-                : nobody + "Only a person can answer that, so put the answer in the prompt.";
+        if (!grantable) {
+            return nobody + "Only a person can answer that, so put the answer in the prompt.";
+        }
+        return nobody
+                + (plan.canBeConfined()
+                        ? "Pass --approve auto to grant requests inside a sandbox."
+                        : "Pass --approve all to grant every request.");
     }
 }

@@ -123,6 +123,11 @@ public record SessionPlan(
         return ChosenAgent.worksHere(transport, spec.entry(), request.reach());
     }
 
+    /** Whether a sandbox of this Reins could hold the agent. */
+    public boolean canBeConfined() {
+        return hasLocalWorkspace() && !(transport instanceof RemoteAgent);
+    }
+
     /** A program with a profile of the user's own may be a shell, which would run a briefing or a note as commands. */
     public boolean takesBriefing() {
         return !(transport instanceof Agent agent)
