@@ -52,7 +52,8 @@ final class ExtensionApp {
                 .connect()) {
             Session session = client.newSession(folder.resolve("workspace"));
             // Qwen Code lists a server's tools in the background, and may begin its first turn without them.
-            for (int turn = 0; turn < 3 && calls.isEmpty(); turn++) {
+            int turns = args[3].equals("qwen") ? 3 : 1;
+            for (int turn = 0; turn < turns && calls.isEmpty(); turn++) {
                 session.prompt("extension").await();
             }
         } finally {

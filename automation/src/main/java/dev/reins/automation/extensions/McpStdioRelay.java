@@ -24,6 +24,8 @@ final class McpStdioRelay {
 
     /** The argument is a file of lines: the URL, the value of the header {@code Authorization}, and in a sandbox its proxy. */
     public static void main(String[] args) throws IOException {
+        // A streamed request is not tried again, so none may go into a kept connection that the endpoint is closing.
+        System.setProperty("http.keepAlive", "false");
         List<String> address = Files.readAllLines(Path.of(args[0]));
         String session = UUID.randomUUID().toString();
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -39,7 +41,7 @@ final class McpStdioRelay {
             request.setRequestProperty("Authorization", address.get(1));
             request.setRequestProperty("Mcp-Session-Id", session);
             request.setRequestProperty("Content-Type", "application/json");
-            request.setRequestProperty("Connection", "close");
+
             request.setDoOutput(true);
             // A streamed request is never sent twice.
             request.setFixedLengthStreamingMode(body.length);

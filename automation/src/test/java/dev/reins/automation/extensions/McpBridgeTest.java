@@ -196,4 +196,21 @@ class McpBridgeTest {
         Json server = open("@agentclientprotocol/claude-agent-acp", true);
         assertThat(server.toString()).contains("Relay").doesNotContain("Bearer");
     }
+
+    /** The endpoint closes each connection, so a relay that kept one would sooner or later send into it as it closes. */
+    @Test
+    void theRelayPassesOnCallsThatFollowEachOtherAtOnce() throws IOException {
+        Json server = open("any", false);
+        List<String> command = new ArrayList<>(List.of(server.get("command").string()));
+        server.get("args").items().forEach(word -> command.add(word.string()));
+        Process relay = new ProcessBuilder(command).redirectErrorStream(true).start();
+        try (var requests = relay.outputWriter(UTF_8);
+                var replies = relay.inputReader(UTF_8)) {
+            for (int id = 0; id < 1000; id++) {
+                requests.write(PING.with("id", id) + "\n");
+                requests.flush();
+                assertThat(replies.readLine()).contains("\"id\":" + id + ",", "result");
+            }
+        }
+    }
 }
