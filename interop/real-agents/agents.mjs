@@ -12,9 +12,15 @@ import { readFileSync } from 'node:fs';
 
 /**
  * `packages` are pinned, the one that speaks ACP first. `noAuth` replaces whole variables and files of the normal
- * set-up, and null there leaves one out.
- * @typedef {Setup & { packages: string[], argv: string[], noAuth: Setup }} Agent
+ * set-up, and null there leaves one out. A second version of an agent is installed in a `dir` of its own, and is `like` the
+ * first in all that it does not name.
+ * @typedef {Setup & { packages: string[], argv: string[], noAuth: Setup, dir?: string, like?: string }} Agent
  */
 
 /** @type {Record<string, Agent>} */
-export const AGENTS = JSON.parse(readFileSync(new URL('agents.json', import.meta.url), 'utf8'));
+const listed = JSON.parse(readFileSync(new URL('agents.json', import.meta.url), 'utf8'));
+
+/** @type {Record<string, Agent>} */
+export const AGENTS = Object.fromEntries(
+  Object.entries(listed).map(([id, agent]) => [id, { ...listed[agent.like ?? id], ...agent }]),
+);

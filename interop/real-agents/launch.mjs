@@ -25,7 +25,7 @@ if (parseInt(process.versions.node, 10) < 22) fail('needs Node 22 or later; put 
 if (!ACP_AGENTS_DIR) fail('set ACP_AGENTS_DIR to the directory that install filled');
 
 const agent = AGENTS[id];
-const bin = resolve(ACP_AGENTS_DIR, 'node_modules', '.bin');
+const bin = resolve(ACP_AGENTS_DIR, agent.dir ?? '.', 'node_modules', '.bin');
 const command = join(bin, agent.argv[0]);
 if (!existsSync(command)) fail(`${command} is missing; run: install ${id}`);
 
