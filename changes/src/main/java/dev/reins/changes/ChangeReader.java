@@ -7,13 +7,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * Makes {@link Changes} of what a step log records. It writes nothing to the store. Any thread may use it.
@@ -36,6 +36,12 @@ record ChangeReader(SnapshotStore store, StepLog steps, Path workspace) {
                 && !turn.start().folders().isEmpty();
         Path top = task ? CoveredFolder.repositoryTop(workspace) : null;
         return top != null ? top : workspace;
+    }
+
+    /** Where the files of the latest turn are. */
+    Path latestWorkspace() {
+        List<EndedTurn> turns = read().turns();
+        return turns.isEmpty() ? workspace : workspace(turns.getLast());
     }
 
     RecordedTurn describe(EndedTurn turn) {
@@ -90,6 +96,11 @@ record ChangeReader(SnapshotStore store, StepLog steps, Path workspace) {
 
     /** The net effect of the agent's turns, undos and redos. Of others' changes it has the latest to each file. */
     Changes sessionChanges() {
+        return sessionChanges(UnaryOperator.identity());
+    }
+
+    /** The same, with other moves of the agent's in place of the net ones. */
+    Changes sessionChanges(UnaryOperator<List<TurnMove>> revise) {
         List<EndedTurn> turns = read().turns();
         String prefix = turns.isEmpty() ? "" : turns.getLast().start().prefix();
         Map<String, UncoveredPath> uncovered = new TreeMap<>();
@@ -101,7 +112,7 @@ record ChangeReader(SnapshotStore store, StepLog steps, Path workspace) {
                     .filter(each -> !reverted.contains(each.path()))
                     .forEach(each -> others.put(each.path(), each));
         }
-        Differ net = FileTasks.attempt("compare the snapshots", () -> net(prefix));
+        Differ net = FileTasks.attempt("compare the snapshots", () -> net(prefix, revise));
         Differ apart = new Differ(store, prefix, List.copyOf(others.values()), Set.of(), Map.of());
         List<List<FileChange>> files = compare(List.of(net, apart));
         return new Changes(
@@ -111,18 +122,13 @@ record ChangeReader(SnapshotStore store, StepLog steps, Path workspace) {
                 turns.stream().map(this::describe).toList());
     }
 
-    private Differ net(String prefix) throws IOException {
+    private Differ net(String prefix, UnaryOperator<List<TurnMove>> revise) throws IOException {
         Path scratch = Files.createTempDirectory("reins-diff-");
         try (LooseBlobs loose = new LooseBlobs(scratch, store)) {
             List<TurnMove> moves = steps.net().compose(loose);
-            Map<String, byte[]> merged = new HashMap<>();
-            for (TurnMove each : moves) {
-                Path file = loose.file(each.move().to());
-                if (file != null) {
-                    merged.put(each.move().to().blob(), Files.readAllBytes(file));
-                }
-            }
-            return new Differ(store, prefix, moves, Set.of(), merged);
+            Map<String, byte[]> merged =
+                    loose.contents(moves.stream().map(each -> each.move().to()));
+            return new Differ(store, prefix, revise.apply(moves), Set.of(), merged);
         } finally {
             PrivateFiles.deleteTree(scratch);
         }

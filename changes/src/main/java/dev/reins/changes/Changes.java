@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The files that the agent changed in one turn, or a whole session. Immutable; the patches are read from the store on demand. */
@@ -98,6 +99,15 @@ public final class Changes {
      */
     public void writeReadable(OutputStream out) throws IOException {
         own.differ.write(own.files, false, out);
+    }
+
+    Differ differOf(FileChange file) {
+        return file.author().isAgent() ? own.differ : others.differ;
+    }
+
+    /** The same, with each of the agent's files described anew. */
+    Changes describing(UnaryOperator<FileChange> anew) {
+        return new Changes(new Part(own.differ, own.files.stream().map(anew).toList()), others, uncovered, turns);
     }
 
     static Set<String> rawPaths(Collection<String> typed) {

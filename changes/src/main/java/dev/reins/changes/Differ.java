@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Has git compare the two sides of some moves. The content of a withheld file never gets to git. Immutable. */
@@ -170,6 +171,22 @@ final class Differ {
 
     private TurnMove get(String path) {
         return requireNonNull(moves.get(path));
+    }
+
+    /** One of its files as a change with nothing taken back. */
+    PartialRevert change(FileChange file) {
+        String path = RawPaths.fromText(file.path());
+        String oldPath = file.oldPath() == null ? path : RawPaths.fromText(file.oldPath());
+        return PartialRevert.none(
+                oldPath, path, move(oldPath).from(), move(path).to());
+    }
+
+    /** Those of a change's contents that the store lacks. */
+    Map<String, byte[]> contentsOf(PartialRevert change) {
+        return Stream.of(change.from().blob(), change.to().blob())
+                .distinct()
+                .filter(contents::containsKey)
+                .collect(Collectors.toMap(blob -> blob, blob -> requireNonNull(contents.get(blob))));
     }
 
     private VersionMove move(String path) {

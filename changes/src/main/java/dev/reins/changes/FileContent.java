@@ -17,9 +17,6 @@ record FileContent(FileVersion version, @Nullable Path file) {
     static final FileContent ABSENT = new FileContent(FileVersion.ABSENT, null);
 
     private static final int MAX_TEXT_BYTES = 64 << 20;
-    /** Git takes a file for binary if there is a NUL among this many first bytes. */
-    private static final int SNIFFED_BYTES = 8000;
-
     /** What a path holds. A folder counts as nothing. */
     static FileContent of(FileVersion version, @Nullable Path file) {
         return version.hasContent() ? new FileContent(version, file) : ABSENT;
@@ -48,7 +45,7 @@ record FileContent(FileVersion version, @Nullable Path file) {
             return false;
         }
         try (InputStream in = Files.newInputStream(file)) {
-            return RawPaths.raw(in.readNBytes(SNIFFED_BYTES)).indexOf(0) < 0;
+            return RawPaths.raw(in.readNBytes(TextComparer.SNIFFED_BYTES)).indexOf(0) < 0;
         }
     }
 

@@ -16,20 +16,30 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the system's git in one folder. Each process leads a group of its own, so that Ctrl+C does not reach it, and has
- * no terminal to prompt on.
+ * Runs the system's git in one folder. Unless it is given the terminal, each process leads a group of its own, so that Ctrl+C
+ * does not reach it and it cannot prompt.
  */
 final class Git {
     private static final List<String> SETTINGS =
             List.of("core.fsmonitor=false", "core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false");
     private static final Duration TIME_LIMIT = Duration.ofMinutes(5);
 
+    /** A hook may run a whole test suite. */
+    private static final Duration HOOK_TIME_LIMIT = Duration.ofHours(1);
+
+    private static final List<String> REPOSITORY_VARIABLES = List.of(
+            "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX");
+
     private final Path folder;
     private final Map<String, String> env;
 
     private final List<String> settings;
 
-    private Git(Path folder, Map<String, String> env, List<String> settings) {
+    /** Whether it may prompt on the caller's terminal, where Ctrl+C then reaches it too. */
+    private final boolean hasTerminal;
+
+    private Git(Path folder, Map<String, String> env, List<String> settings, boolean hasTerminal) {
+        this.hasTerminal = hasTerminal;
         this.settings = settings;
         this.folder = folder;
         this.env = env;
@@ -42,7 +52,17 @@ final class Git {
         env.put("GIT_OPTIONAL_LOCKS", "0");
         env.put("GIT_TERMINAL_PROMPT", "0");
         env.put("LC_ALL", "C");
-        return new Git(folder, env, SETTINGS);
+        return new Git(folder, env, SETTINGS, false);
+    }
+
+    /** Git as the user would run it: with their hooks, their language, and the variables that name their identity and their keys. */
+    static Git asUser(Path folder, Map<String, String> inherited, boolean hasTerminal) {
+        Map<String, String> env = new HashMap<>(inherited);
+        env.keySet().removeAll(REPOSITORY_VARIABLES);
+        if (!hasTerminal) {
+            env.put("GIT_TERMINAL_PROMPT", "0");
+        }
+        return new Git(folder, env, List.of(), hasTerminal);
     }
 
     /** Git for a bare repository of ours, with none of the user's or the system's settings. */
@@ -89,7 +109,7 @@ final class Git {
 
     /** This git with more settings, each as {@code -c} takes it. */
     Git config(String... more) {
-        Git git = new Git(folder, new HashMap<>(env), new ArrayList<>(settings));
+        Git git = new Git(folder, new HashMap<>(env), new ArrayList<>(settings), hasTerminal);
         git.settings.addAll(List.of(more));
         return git;
     }
@@ -117,6 +137,22 @@ final class Git {
         return finish(start(arguments), new byte[0]);
     }
 
+    /** As {@link #attempt}, for a command that runs hooks or waits for a person. */
+    ProcessResult attemptPatiently(String... arguments) throws IOException {
+        try (Subprocess process = start(arguments)) {
+            return process.finish(new byte[0], HOOK_TIME_LIMIT);
+        }
+    }
+
+    /** The output without the space around it; null if the command fails or prints nothing. */
+    @Nullable
+    String lineOrNull(String... arguments) throws IOException {
+        ProcessResult result = attempt(arguments);
+        return result.status() != 0 || result.text().isBlank()
+                ? null
+                : result.text().strip();
+    }
+
     /** The output without its last line break. */
     String line(String... arguments) throws IOException {
         String output = new String(run(arguments), UTF_8);
@@ -142,7 +178,13 @@ final class Git {
         if (!Files.isDirectory(folder)) {
             throw new NoSuchFileException(folder.toString());
         }
-        return Subprocess.startInOwnSession(Subprocess.builder(command, env).directory(folder.toFile()));
+        ProcessBuilder builder = Subprocess.builder(command, env).directory(folder.toFile());
+        Path found = Subprocess.findProgram(command.getFirst(), env.getOrDefault("PATH", ""));
+        if (!hasTerminal || found == null) {
+            return Subprocess.startInOwnSession(builder);
+        }
+        builder.command().set(0, found.toString());
+        return new Subprocess(command.getFirst(), builder.start(), Integer.MAX_VALUE);
     }
 
     /** Sends the last of the input, waits for the end, and closes the process. */

@@ -1,5 +1,7 @@
 package dev.reins.changes;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.changes.StepLog.BegunTurn;
 import dev.reins.changes.StepLog.EndedTurn;
 import dev.reins.client.system.PrivateFiles;
@@ -29,6 +31,8 @@ public final class Ledger implements AutoCloseable {
     private final ChangeReader reader;
     private final TurnRecorder recorder;
     private final TurnRestorer restorer;
+    private final LineRestorer lineRestorer;
+    private final long maxFileBytes;
     private final ReentrantLock writing = new ReentrantLock();
     /** Hears of a {@link #prepare} that a turn is waiting for. */
     private volatile SnapshotProgress waiting = SnapshotProgress.NONE;
@@ -40,6 +44,8 @@ public final class Ledger implements AutoCloseable {
         reader = new ChangeReader(this.store, steps, this.workspace);
         recorder = new TurnRecorder(this.store, steps, this.workspace, options);
         restorer = new TurnRestorer(reader, this.store, steps, options.sharedFolder(this.store));
+        lineRestorer = new LineRestorer(reader, this.store, steps, options.sharedFolder(this.store));
+        maxFileBytes = options.maxFileBytes();
     }
 
     /** Opens a store, which need not exist. Nothing is written and no process is started until a call needs it. */
@@ -91,7 +97,7 @@ public final class Ledger implements AutoCloseable {
     public void inherit(Path other, int lastTurn) {
         write("take over the earlier snapshots", () -> {
             if (steps.lastTurn() == 0 && revision(other) > 0) {
-                byte[] lines = StepLog.linesUpTo(other, lastTurn);
+                byte[] lines = InheritedSteps.upTo(other, lastTurn);
                 store.create();
                 store.linkPacksOf(other);
                 FileTasks.replace(StepLog.fileIn(store.folder()), lines);
@@ -203,8 +209,9 @@ public final class Ledger implements AutoCloseable {
 
     /** Whether any undo has not been redone. */
     public boolean canRedo() {
-        return reader.read().turns().stream()
-                .anyMatch(turn -> !steps.reverted(turn.number()).isEmpty());
+        return !reader.read().partialReverts().isEmpty()
+                || steps.turns().stream()
+                        .anyMatch(turn -> !steps.reverted(turn.number()).isEmpty());
     }
 
     /** The turn that has begun and not ended: it is running, or its process died. */
@@ -221,6 +228,11 @@ public final class Ledger implements AutoCloseable {
     /** Where the workspace really was during a turn that has ended. */
     public Path workspace(int turn) {
         return workspace.resolve(reader.ended(turn).start().workspace());
+    }
+
+    /** Where a file is that a change names. */
+    public Path locate(String path) {
+        return RawPaths.locate(reader.latestWorkspace(), RawPaths.fromText(path));
     }
 
     /** Whether any turn has seen this file, or one in this folder, change. No process is started. */
@@ -266,6 +278,13 @@ public final class Ledger implements AutoCloseable {
         String task = (request.isUndo() ? "undo" : "redo") + (request.turn() == null ? "" : " turn " + request.turn());
         return write(task, () -> {
             recorder.refuseDuringTurn();
+            if (request.direction() == RestoreRequest.Direction.REWIND) {
+                return new TurnRewinder(reader, store, steps, restorer).rewind(requireNonNull(request.turn()), request);
+            }
+            RestoreResult ofLines = request.isUndo() ? null : lineRestorer.redo(request);
+            if (ofLines != null) {
+                return ofLines;
+            }
             UndoPlanner planner = new UndoPlanner(steps, reader);
             UndoPlanner.Selection chosen = planner.select(request);
             if (chosen != null) {
@@ -274,6 +293,23 @@ public final class Ledger implements AutoCloseable {
             List<EndedTurn> turns = request.isUndo() ? steps.turns() : List.of();
             return RestoreResult.nothing(0, turns.isEmpty() ? List.of() : planner.left(turns.getLast()), List.of());
         });
+    }
+
+    /** Takes back some lines, or puts them back. If they have been edited since, nothing is written. The result names no turn. */
+    public RestoreResult restoreLines(LineRequest request) {
+        return write((request.isUndo() ? "revert lines of " : "restore lines of ") + request.path(), () -> {
+            recorder.refuseDuringTurn();
+            return lineRestorer.restore(review(request.scope()), request);
+        });
+    }
+
+    public ChangeReview review(ReviewScope scope) {
+        return new ChangeReview(reader, scope, maxFileBytes);
+    }
+
+    /** Plans a commit of the agent's changes that are still in the files and not yet in {@code HEAD}. */
+    public CommitPlan planCommit(CommitPlan.MixedFiles mixed) {
+        return FileTasks.attempt("commit", () -> CommitPlanner.plan(reader, mixed));
     }
 
     /** The reverts and redos since {@link #markReported}. An undo that was redone in between is not among them. */

@@ -7,6 +7,9 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,47 @@ final class LooseBlobs implements AutoCloseable {
         String blob = blobs.copyTo(file, stat, copy);
         PrivateFiles.rename(copy, folder.resolve(blob));
         return new FileVersion(stat.mode(), blob);
+    }
+
+    /** Holds a raw text as a version with this mode. */
+    FileVersion add(String text, int mode) throws IOException {
+        Path file = Files.write(PrivateFiles.createFolders(folder).resolve("text"), RawPaths.bytes(text));
+        return new FileVersion(mode, add(file, FileStat.require(file)).blob());
+    }
+
+    /** Holds contents by their ids. */
+    void addAll(Map<String, byte[]> contents) throws IOException {
+        for (Map.Entry<String, byte[]> each : contents.entrySet()) {
+            Files.write(PrivateFiles.createFolders(folder).resolve(each.getKey()), each.getValue());
+        }
+    }
+
+    /** By their ids, those of these versions' contents that are here. */
+    Map<String, byte[]> contents(Stream<FileVersion> versions) throws IOException {
+        Map<String, byte[]> contents = new HashMap<>();
+        for (FileVersion version : versions.toList()) {
+            Path file = file(version);
+            if (file != null) {
+                contents.put(version.blob(), Files.readAllBytes(file));
+            }
+        }
+        return contents;
+    }
+
+    /** A version's raw content, from here or from the store; empty for one that has none. */
+    String read(FileVersion version) throws IOException {
+        return version.hasContent() ? RawPaths.raw(Files.readAllBytes(write(version, "read"))) : "";
+    }
+
+    /** Puts those of these versions that are here into the store. */
+    void store(Stream<FileVersion> versions) throws IOException {
+        for (FileVersion version : versions.distinct().toList()) {
+            Path file = file(version);
+            if (file != null) {
+                blobs.put(file, FileStat.require(file));
+            }
+        }
+        blobs.commit();
     }
 
     /** Null if the content is not here, and so in the store. */

@@ -7,10 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up the agent's changes of all turns, with their undos and redos, and leaves out what anyone else did in between. */
 final class NetAgentChanges {
-    /** For each path, its moves in order. Where one does not start at the end of the last, somebody else has edited the file. */
+    /** For each path, all its moves in order. Where one does not start at the end of the last, somebody else has edited the file. */
     private final Map<String, List<VersionMove>> chains = new TreeMap<>();
 
     private final Set<String> withheld = new HashSet<>();
@@ -35,12 +36,21 @@ final class NetAgentChanges {
     void addMove(VersionMove move) {
         List<VersionMove> chain = chains.get(move.path());
         if (chain != null) {
-            boolean continues = !chain.isEmpty() && chain.getLast().to().equals(move.from());
-            FileVersion from = continues ? chain.removeLast().from() : move.from();
-            if (!from.equals(move.to())) {
-                chain.add(new VersionMove(move.path(), from, move.to()));
-            }
+            chain.add(move);
         }
+    }
+
+    /** Each path's moves, of turns, undos and redos alike. */
+    Map<String, List<VersionMove>> history() {
+        return chains;
+    }
+
+    boolean isWithheld(String path) {
+        return withheld.contains(path);
+    }
+
+    ChangeAuthor authorOf(String path) {
+        return inferred.contains(path) ? ChangeAuthor.INFERRED : ChangeAuthor.AGENT;
     }
 
     NetAgentChanges copy() {
@@ -55,21 +65,33 @@ final class NetAgentChanges {
     List<TurnMove> compose(LooseBlobs loose) throws IOException {
         List<TurnMove> moves = new ArrayList<>();
         for (List<VersionMove> chain : chains.values()) {
-            if (chain.isEmpty()) {
-                continue;
-            }
-            VersionMove first = chain.getFirst();
-            FileVersion result = first.to();
-            for (VersionMove later : chain.subList(1, chain.size())) {
-                FileVersion merged = loose.merge(later.from(), result, later.to(), true);
-                result = merged != null ? merged : later.to();
-            }
-            if (!result.equals(first.from())) {
-                ChangeAuthor author = inferred.contains(first.path()) ? ChangeAuthor.INFERRED : ChangeAuthor.AGENT;
-                VersionMove whole = new VersionMove(first.path(), first.from(), result);
-                moves.add(new TurnMove(whole, author, withheld.contains(first.path()), false));
+            VersionMove whole = compose(chain, loose);
+            if (whole != null) {
+                moves.add(new TurnMove(whole, authorOf(whole.path()), isWithheld(whole.path()), false));
             }
         }
         return moves;
+    }
+
+    /** The same for some moves of one path; null if they cancel out. */
+    static @Nullable VersionMove compose(List<VersionMove> history, LooseBlobs loose) throws IOException {
+        List<VersionMove> runs = new ArrayList<>();
+        for (VersionMove move : history) {
+            boolean continues = !runs.isEmpty() && runs.getLast().to().equals(move.from());
+            FileVersion from = continues ? runs.removeLast().from() : move.from();
+            if (!from.equals(move.to())) {
+                runs.add(new VersionMove(move.path(), from, move.to()));
+            }
+        }
+        if (runs.isEmpty()) {
+            return null;
+        }
+        VersionMove first = runs.getFirst();
+        FileVersion result = first.to();
+        for (VersionMove later : runs.subList(1, runs.size())) {
+            FileVersion merged = loose.merge(later.from(), result, later.to(), true);
+            result = merged != null ? merged : later.to();
+        }
+        return result.equals(first.from()) ? null : new VersionMove(first.path(), first.from(), result);
     }
 }

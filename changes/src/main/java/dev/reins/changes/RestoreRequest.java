@@ -18,7 +18,9 @@ public record RestoreRequest(
         Direction direction, @Nullable Integer turn, List<String> paths, boolean force, boolean asksFirst) {
     public enum Direction {
         UNDO,
-        REDO
+        REDO,
+        /** An undo of a turn and of all later ones, whole. With {@code asksFirst} it is always unconfirmed, so it can be shown. */
+        REWIND
     }
 
     /** For the latest turn, unforced and unasked. */
@@ -27,7 +29,7 @@ public record RestoreRequest(
     }
 
     public boolean isUndo() {
-        return direction == Direction.UNDO;
+        return direction != Direction.REDO;
     }
 
     public RestoreRequest ofTurn(@Nullable Integer number, List<String> files) {

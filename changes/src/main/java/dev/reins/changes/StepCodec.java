@@ -6,6 +6,7 @@ import dev.reins.client.json.Json;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -106,6 +107,42 @@ final class StepCodec {
     private static VersionMove move(Json json) {
         String path = RawPaths.fromText(Objects.requireNonNull(json.get("path").string()));
         return new VersionMove(path, version(json.get("from")), version(json.get("to")));
+    }
+
+    static Json json(PartialRevert state) {
+        return json(new VersionMove(state.path(), state.from(), state.to()))
+                .with("old_path", state.oldPath().equals(state.path()) ? null : RawPaths.text(state.oldPath()))
+                .with("whole", state.whole())
+                .with("restored", ranges(state.restored()))
+                .with("dropped", ranges(state.dropped()))
+                .with("kept", state.kept().text());
+    }
+
+    static PartialRevert partialRevert(Json line) {
+        VersionMove change = move(line);
+        return new PartialRevert(
+                RawPaths.fromText(line.get("old_path").string(RawPaths.text(change.path()))),
+                change.path(),
+                change.from(),
+                change.to(),
+                line.get("whole").isTrue(),
+                lines(items(line, "restored")),
+                lines(items(line, "dropped")),
+                version(line.get("kept")));
+    }
+
+    private static List<Json> ranges(BitSet lines) {
+        List<Json> ranges = new ArrayList<>();
+        for (int start = lines.nextSetBit(0); start >= 0; start = lines.nextSetBit(lines.nextClearBit(start))) {
+            ranges.add(Json.object("first", start + 1, "last", lines.nextClearBit(start)));
+        }
+        return ranges;
+    }
+
+    private static BitSet lines(List<Json> ranges) {
+        BitSet lines = new BitSet();
+        ranges.forEach(range -> lines.set(number(range, "first") - 1, number(range, "last")));
+        return lines;
     }
 
     private static FileVersion version(Json json) {

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,6 +72,7 @@ final class StepLog {
 
     private final Map<Integer, Set<String>> reported = new HashMap<>();
     private NetAgentChanges net = new NetAgentChanges();
+    private final PartialReverts partial = new PartialReverts();
     private long position;
     private long version;
     private int damagedLines;
@@ -122,6 +124,7 @@ final class StepLog {
     /** The file was removed, and all that it named with it. */
     private void startOver() {
         Stream.of(turns, reverts, reported).forEach(Map::clear);
+        partial.clear();
         net = new NetAgentChanges();
         position = 0;
         damagedLines = 0;
@@ -147,7 +150,10 @@ final class StepLog {
             case "end" -> ended(line);
             case "plan" -> pending = plan(line.get("undo").isTrue(), line);
             case "undo", "redo" -> restored(plan(step.equals("undo"), line));
+            case "lines" ->
+                revertedLines(StepCodec.partialRevert(line), line.get("undo").isTrue());
             case "told" -> {
+                partial.markReported();
                 reported.clear();
                 reverts.keySet().forEach(turn -> reported.put(turn, revertedOfAgent(turn)));
             }
@@ -195,6 +201,24 @@ final class StepLog {
         pending = null;
     }
 
+    private void revertedLines(PartialRevert next, boolean undo) {
+        undos += undo ? 1 : 0;
+        partial.add(next, undo, undos).movesTo(next).forEach(net::addMove);
+        List<VersionMove> change = next.withAll().movesTo(next.withNone());
+        for (EndedTurn turn : turns.descendingMap().values()) {
+            if (turn.outcome.agents().stream()
+                            .map(TurnMove::move)
+                            .filter(change::contains)
+                            .count()
+                    == change.size()) {
+                TurnReverts ofTurn = reverts(turn.number());
+                reverts.put(turn.number(), ofTurn);
+                ofTurn.keepOnly(change, next.withAll().movesTo(next));
+                return;
+            }
+        }
+    }
+
     void begin(Json fields) throws IOException {
         append("begin", fields, false);
     }
@@ -210,6 +234,11 @@ final class StepLog {
 
     void done(RestorePlan done) throws IOException {
         append(done.undo ? "undo" : "redo", Json.object("turn", done.turn, "moves", StepCodec.json(done.moves)), false);
+    }
+
+    /** It is on the disk before the file is overwritten, as a plan is. */
+    void lines(PartialRevert next, boolean undo) throws IOException {
+        append("lines", StepCodec.json(next).with("undo", undo), true);
     }
 
     void reported() throws IOException {
@@ -253,24 +282,6 @@ final class StepLog {
         return log.read(start) == start.length && Arrays.equals(start, header(format));
     }
 
-    /** The file's lines up to the first turn that is after {@code lastTurn} or has not ended. */
-    static byte[] linesUpTo(Path store, int lastTurn) throws IOException {
-        byte[] all = Files.readAllBytes(fileIn(store));
-        int kept = 0;
-        for (int start = 0, end = 0; end < all.length; end++) {
-            if (all[end] == '\n') {
-                Json line = Json.parseOrAbsent(new String(all, start, end - start, UTF_8));
-                boolean begins = line.get("step").string("").equals("begin");
-                if (begins && line.get("turn").integer(0) > lastTurn) {
-                    break;
-                }
-                start = end + 1;
-                kept = begins ? kept : start;
-            }
-        }
-        return Arrays.copyOf(all, kept);
-    }
-
     synchronized int damagedLines() {
         return damagedLines;
     }
@@ -299,6 +310,15 @@ final class StepLog {
         return List.copyOf(turns.values());
     }
 
+    /** The latest first. */
+    synchronized List<PartialReverts.Standing> partialReverts() {
+        return partial.all();
+    }
+
+    synchronized PartialRevert stateOf(PartialRevert change) {
+        return partial.stateOf(change);
+    }
+
     synchronized NetAgentChanges net() {
         return net.copy();
     }
@@ -323,8 +343,10 @@ final class StepLog {
     }
 
     private Set<String> revertedOfAgent(int turn) {
-        return Set.copyOf(
-                reverted(turn).stream().filter(not(reverts(turn)::isOthers)).toList());
+        TurnReverts ofTurn = reverts(turn);
+        return reverted(turn).stream()
+                .filter(path -> !ofTurn.isOthers(path) && !ofTurn.isEmptied(path))
+                .collect(Collectors.toSet());
     }
 
     synchronized List<UnreportedRevert> unreportedReverts() {
@@ -334,6 +356,9 @@ final class StepLog {
             Set<String> known = reported.getOrDefault(turn, Set.of());
             unreported.add(new UnreportedRevert(turn, true, without(now, known)));
             unreported.add(new UnreportedRevert(turn, false, without(known, now)));
+        }
+        for (boolean reverted : List.of(true, false)) {
+            unreported.add(new UnreportedRevert(0, reverted, RawPaths.texts(partial.unreported(reverted))));
         }
         return unreported.stream().filter(each -> !each.paths().isEmpty()).toList();
     }

@@ -49,7 +49,8 @@ record TurnRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
             if (!changed.isEmpty() && !request.force()) {
                 return result(RestoreStatus.CONFLICTS, chosen, changed, Set.of());
             }
-            keep(moves, merged, loose);
+            loose.store(
+                    moves.stream().filter(move -> merged.contains(move.path())).flatMap(VersionMove::versions));
             apply(new RestorePlan(wanted.undo(), wanted.turn(), backUp(moves, changed, restore)), restore, workspace);
             return result(RestoreStatus.DONE, chosen, changed, merged);
         } finally {
@@ -73,7 +74,7 @@ record TurnRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
     }
 
     /** A workspace that the turn itself removed is made again. Any other that is gone may only have moved. */
-    private Path workspace(EndedTurn turn) throws IOException {
+    Path workspace(EndedTurn turn) throws IOException {
         Path workspace = reader.workspace(turn);
         if (!Files.isDirectory(workspace) && !turn.outcome().workspaceGone()) {
             throw new ChangesException(
@@ -83,7 +84,7 @@ record TurnRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
     }
 
     /** For a file that has been edited since in other lines, the move from what it is now to that with the move's change. */
-    private static VersionMove mergeWithDisk(
+    static VersionMove mergeWithDisk(
             VersionMove move, Path workspace, FileRestorer restore, LooseBlobs loose, Set<String> merged)
             throws IOException {
         FileVersion now = restore.current(move.path());
@@ -100,22 +101,6 @@ record TurnRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
         }
         merged.add(move.path());
         return new VersionMove(move.path(), now, result);
-    }
-
-    /** Stores both sides of the merged moves. */
-    private void keep(List<VersionMove> moves, Set<String> merged, LooseBlobs loose) throws IOException {
-        try (Blobs blobs = new Blobs(store)) {
-            for (VersionMove move : moves) {
-                for (FileVersion version :
-                        merged.contains(move.path()) ? List.of(move.from(), move.to()) : List.<FileVersion>of()) {
-                    Path file = loose.file(version);
-                    if (file != null) {
-                        blobs.put(file, FileStat.require(file));
-                    }
-                }
-            }
-            blobs.commit();
-        }
     }
 
     /**

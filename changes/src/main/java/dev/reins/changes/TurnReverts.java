@@ -54,6 +54,20 @@ final class TurnReverts {
         }
     }
 
+    /** Of some of the turn's moves only these are left, since lines have been taken back or put back. */
+    void keepOnly(List<VersionMove> moves, List<VersionMove> left) {
+        for (VersionMove move : moves) {
+            effect.put(move.path(), new VersionMove(move.path(), move.from(), move.from()));
+        }
+        left.forEach(move -> effect.put(move.path(), move));
+    }
+
+    /** Whether all of a path's change has been taken back line by line. */
+    boolean isEmptied(String path) {
+        VersionMove move = effect.get(path);
+        return move != null && move.from().equals(move.to());
+    }
+
     List<UndoneMove> undone() {
         return List.copyOf(undone.values());
     }
@@ -63,6 +77,9 @@ final class TurnReverts {
         List<VersionMove> moves = new ArrayList<>();
         for (VersionMove move : effect.values()) {
             UndoneMove halfway = undone.get(move.path());
+            if (isEmptied(move.path())) {
+                continue;
+            }
             if (halfway == null || !move.hasContent()) {
                 moves.add(move.reversed());
             } else if (!isReverted(move.path())) {
@@ -75,9 +92,9 @@ final class TurnReverts {
     /** The turn's files that an undo has taken back. */
     Set<String> reverted() {
         Set<String> reverted = new HashSet<>();
-        if (!undone.isEmpty()) {
-            VersionMove.files(turn).stream().filter(this::isReverted).forEach(reverted::add);
-        }
+        VersionMove.files(turn).stream()
+                .filter(path -> isReverted(path) || isEmptied(path))
+                .forEach(reverted::add);
         return reverted;
     }
 
