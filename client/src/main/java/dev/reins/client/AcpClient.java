@@ -4,12 +4,14 @@ import dev.reins.client.ClientHooks.HookCall;
 import dev.reins.client.confinement.Confinement;
 import dev.reins.client.dialect.RpcRequest;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Answer;
 import dev.reins.client.model.ClientState;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.Question;
+import dev.reins.client.model.SessionCursor;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionSummary;
 import dev.reins.client.system.Futures;
@@ -221,11 +223,26 @@ public final class AcpClient implements AutoCloseable {
         return core.await(forkSessionAsync(past, setup));
     }
 
-    /** As {@link #forkSession}. */
+    /** As {@link #forkSession(Playback, SessionSetup)}. */
     public CompletableFuture<Session> forkSessionAsync(Playback past, SessionSetup setup) {
         Timeline timeline = past.takeOver();
         String id = timeline.sessionId();
-        return core.sessions.open(timeline, null, setup, used -> core.dialect().fork(id, used));
+        return core.sessions.open(timeline, null, setup, used -> core.dialect().fork(id, null, used));
+    }
+
+    /**
+     * As {@link #forkSession(Playback, SessionSetup)}, in a copy that ends at a cursor. The playback is to end there too.
+     *
+     * @throws AgentErrorException if the agent no longer has the cursor
+     */
+    public Session forkSession(Playback past, SessionCursor at, SessionSetup setup) {
+        return core.await(forkSessionAsync(past, at, setup));
+    }
+
+    /** As {@link #forkSession(Playback, SessionCursor, SessionSetup)}. */
+    public CompletableFuture<Session> forkSessionAsync(Playback past, SessionCursor at, SessionSetup setup) {
+        return core.sessions.open(
+                past.takeOver(), null, setup, used -> core.dialect().fork(at.sessionId(), at.cursorId(), used));
     }
 
     /** Opens a new session that starts with the entries of a recorded one. The agent is told nothing of them. */

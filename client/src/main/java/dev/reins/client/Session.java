@@ -342,7 +342,7 @@ public final class Session implements AutoCloseable {
 
     /** As {@link #fork(SessionSetup)}. */
     public CompletableFuture<Session> forkAsync(SessionSetup setup) {
-        return core.sessions.open(null, null, setup, used -> core.dialect().fork(live.id(), used));
+        return core.sessions.open(null, null, setup, used -> core.dialect().fork(live.id(), null, used));
     }
 
     /**

@@ -95,9 +95,10 @@ public final class AcpDialect {
                 : load(sessionId, setup);
     }
 
-    public RpcRequest fork(String sessionId, SessionSetup setup) {
+    /** With no cursor, the fork has the whole session. */
+    public RpcRequest fork(String sessionId, @Nullable String cursorId, SessionSetup setup) {
         require(Capability.FORK, "fork a session");
-        return new RpcRequest(AcpMethods.SESSION_FORK, opening(sessionId, setup));
+        return new RpcRequest(AcpMethods.SESSION_FORK, opening(sessionId, setup).with("cursorId", cursorId));
     }
 
     public RpcRequest list(@Nullable Path cwd, @Nullable String cursor) {

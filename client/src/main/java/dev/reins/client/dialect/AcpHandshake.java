@@ -24,7 +24,8 @@ public final class AcpHandshake {
             Json capabilities = Json.object("auth", Json.object("terminal", YES), "elicitation", elicitation);
             return Json.object("protocolVersion", 2, "info", info, "capabilities", capabilities);
         }
-        Json session = Json.object("configOptions", Json.object("boolean", YES), "compaction", YES, "notices", YES);
+        Json session = Json.object("configOptions", Json.object("boolean", YES), "compaction", YES, "notices", YES)
+                .with("cursors", YES);
         Json files = Json.object("readTextFile", served.reads(), "writeTextFile", served.writes());
         Json capabilities = Json.object("fs", files, "terminal", served.terminals())
                 .with("auth", Json.object("terminal", true))

@@ -3,6 +3,7 @@ package dev.reins.present.export;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.model.Content;
+import dev.reins.present.markdown.CodeFence;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -66,13 +67,7 @@ final class MarkdownPage implements ExportPage {
 
     @Override
     public void code(String language, String text) {
-        int longest = 2;
-        for (int i = 0, run = 0; i < text.length(); i++) {
-            run = text.charAt(i) == '`' ? run + 1 : 0;
-            longest = Math.max(longest, run);
-        }
-        String fence = "`".repeat(longest + 1);
-        block(fence + language + "\n" + text.stripTrailing() + "\n" + fence);
+        block(CodeFence.around(language, text.stripTrailing()));
     }
 
     @Override

@@ -154,8 +154,23 @@ public final class History {
      */
     public RestoredSession read(SavedSession session) {
         // A running session writes a turn to its journal first, so the snapshots are read first.
-        int lastTurn = Ledger.lastTurn(snapshots(session.id()));
-        RestoredSession restored = attempt("read", session.id(), () -> replay(session, lastTurn, true));
+        return read(session, Long.MAX_VALUE, Ledger.lastTurn(snapshots(session.id())));
+    }
+
+    /** Reads a session up to just before a turn. With {@code keepsSnapshots}, the next turn is numbered after all that those have. */
+    public RestoredSession readBefore(SavedSession session, TurnStart start, boolean keepsSnapshots) {
+        return read(session, start.offset(), keepsSnapshots ? Ledger.lastTurn(snapshots(session.id())) : 0);
+    }
+
+    /** In order. It costs a reading of the whole journal. */
+    public List<TurnStart> turnStarts(SavedSession session) {
+        TurnStartReader reader = new TurnStartReader();
+        visit(session.id(), reader);
+        return reader.starts();
+    }
+
+    private RestoredSession read(SavedSession session, long end, int lastTurn) {
+        RestoredSession restored = attempt("read", session.id(), () -> replay(session, end, lastTurn, true));
         restored.playback().add(JournalAppender.lastTurn(environment.clock().instant(), lastTurn));
         return restored;
     }
@@ -169,18 +184,19 @@ public final class History {
     public @Nullable RestoredSession readQuietly(String id) {
         SavedSession session = describe(id);
         try {
-            return session == null ? null : replay(session, 0, false);
+            return session == null ? null : replay(session, Long.MAX_VALUE, 0, false);
         } catch (IOException | AcpException e) {
             warnOfUnreadable(id, e);
             return null;
         }
     }
 
-    private RestoredSession replay(SavedSession session, int lastTurn, boolean warnOfDamage) throws IOException {
+    private RestoredSession replay(SavedSession session, long end, int lastTurn, boolean warnOfDamage)
+            throws IOException {
         Path journal = journal(session.id());
         Playback playback = new Playback();
         List<PermissionRecord> decisions = new ArrayList<>();
-        JournalReader.ReadResult read = JournalReader.read(journal, record -> {
+        JournalReader.ReadResult read = JournalReader.read(journal, 0, end, record -> {
             playback.add(record);
             PermissionRecord decision = PermissionRecord.read(record, playback);
             if (decision != null) {
@@ -299,6 +315,10 @@ public final class History {
     /** The prompts that wait in a saved session, for reading. */
     public SavedQueue queue(SavedSession session) {
         return new SavedQueue(folder(session.id()), environment);
+    }
+
+    public ReviewNotes reviewNotes(SavedSession session) {
+        return new ReviewNotes(folder(session.id()), environment.masker());
     }
 
     /** Where a session's snapshots are kept, whether or not it has any. */

@@ -43,8 +43,9 @@ public record JournalHeader(
      * The session that this one is a copy of.
      *
      * @param briefed whether the agent knows the earlier turns only from a briefing
+     * @param beforeTurn the turn that it was rewound to the start of; 0 if it has them all
      */
-    public record Origin(String session, boolean briefed) {}
+    public record Origin(String session, boolean briefed, int beforeTurn) {}
 
     JournalHeader withAgentSession(String id) {
         return new JournalHeader(agent, protocol, id, cwd, additionalDirectories, template, origin, title, sandboxed);
@@ -64,7 +65,10 @@ public record JournalHeader(
     }
 
     Json toJson() {
-        Json from = origin == null ? null : Json.object("session", origin.session(), "briefed", origin.briefed());
+        Json from = origin == null
+                ? null
+                : Json.object("session", origin.session(), "briefed", origin.briefed())
+                        .with("before_turn", origin.beforeTurn() == 0 ? null : Json.of(origin.beforeTurn()));
         return Json.object("agent", agent.toJson(), "protocol", protocol, "agent_session", agentSession, "cwd", cwd)
                 .with("additional_directories", additionalDirectories.isEmpty() ? null : additionalDirectories)
                 .with("template", template == null ? null : template.toJson())
@@ -84,7 +88,10 @@ public record JournalHeader(
                 json.get("cwd").string(""),
                 texts(json.get("additional_directories")),
                 template.isObject() ? TemplateUsed.read(template) : null,
-                origin.isObject() ? new Origin(from, origin.get("briefed").isTrue()) : null,
+                origin.isObject()
+                        ? new Origin(from, origin.get("briefed").isTrue(), (int)
+                                origin.get("before_turn").integer(0))
+                        : null,
                 json.get("title").string(),
                 json.get("sandbox").isTrue());
     }

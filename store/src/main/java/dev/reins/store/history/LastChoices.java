@@ -119,8 +119,8 @@ public final class LastChoices {
         return false;
     }
 
-    /** Pi offers its levels of thinking as modes. */
-    private static boolean isCautious(Choice mode) {
+    /** Whether a mode is known to ask before it changes anything. Pi offers its levels of thinking as modes. */
+    public static boolean isCautious(Choice mode) {
         String id = mode.value().toLowerCase(Locale.ROOT).replace("-", "").replace("_", "");
         return CAUTIOUS_MODES.contains(id) || mode.name().equals("Thinking: " + mode.value());
     }

@@ -18,15 +18,24 @@ public final class RevertNote {
         for (UnreportedRevert each : reverts) {
             int ago = turn - each.turn();
             String which = "turn " + each.turn() + " (" + (ago == 1 ? "your previous turn" : ago + " turns ago") + ")";
-            String lead = each.reverted()
-                    ? "The user has reverted what you did to these files in " + which
-                            + ". Do not repeat it unless told to:"
-                    : "The user has restored what you did to these files in " + which + ", which had been reverted:";
+            String lead = each.turn() == 0
+                    ? leadOfLines(each.reverted())
+                    : each.reverted()
+                            ? "The user has reverted what you did to these files in " + which
+                                    + ". Do not repeat it unless told to:"
+                            : "The user has restored what you did to these files in " + which
+                                    + ", which had been reverted:";
             note.append(part(lead, each.paths()));
         }
         return note
                 + "What you did in other turns is not affected. Look at the files again before you rely on their content.\n"
                 + CLOSE;
+    }
+
+    private static String leadOfLines(boolean reverted) {
+        return reverted
+                ? "The user has reverted some of the lines that you changed in these files. Do not repeat those changes unless told to:"
+                : "The user has restored the lines of yours that had been reverted in these files:";
     }
 
     /** A name is quoted as in JSON, so that none can pass for a line of the note or close it. */

@@ -59,6 +59,17 @@ public record SavedSession(
         return header.agent().label(agentName);
     }
 
+    /** What tells a copy from its original in a list, where both have one title; empty if it is no copy. */
+    public String copyLabel() {
+        JournalHeader.Origin origin = header.origin();
+        if (origin == null) {
+            return "";
+        }
+        return origin.beforeTurn() == 0
+                ? "fork of " + shortId(origin.session())
+                : shortId(origin.session()) + " rewound to turn " + origin.beforeTurn();
+    }
+
     /** Tests for a workspace, however its path is spelled. */
     public static Predicate<SavedSession> in(Path workspace) {
         Map<String, Boolean> known = new HashMap<>();
@@ -101,6 +112,8 @@ public record SavedSession(
                 Json.of(template == null ? null : template.id()),
                 "forked_from",
                 Json.of(origin == null ? null : origin.session()),
+                "rewound_to",
+                origin == null || origin.beforeTurn() == 0 ? Json.NULL : Json.of(origin.beforeTurn()),
                 "saved",
                 true);
     }

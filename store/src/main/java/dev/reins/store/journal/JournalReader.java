@@ -21,6 +21,9 @@ public final class JournalReader {
 
         /** The first line, or a later one like it, which starts what another Reins process added. */
         default void header(Json header) {}
+
+        /** Says where in the file the line starts that comes next. */
+        default void lineAt(long offset) {}
     }
 
     /**
@@ -56,6 +59,7 @@ public final class JournalReader {
                 for (int i = 0; i < count; i++) {
                     if (buffer[i] == '\n') {
                         line.write(buffer, start, i - start);
+                        visitor.lineAt(position + i - line.size());
                         damaged += readLine(line.toString(UTF_8), file, visitor) ? 0 : 1;
                         line.reset();
                         start = i + 1;
@@ -65,6 +69,7 @@ public final class JournalReader {
                 position += count;
             }
         }
+        visitor.lineAt(position - line.size());
         boolean whole = readLine(line.toString(UTF_8), file, visitor);
         return whole ? new ReadResult(position, damaged) : new ReadResult(position - line.size(), damaged + 1);
     }
