@@ -71,7 +71,8 @@ public final class ChangeText {
         return Integer.toOctalString(mode & 07777);
     }
 
-    private static String lines(int added, int removed) {
+    /** "+3 −1" */
+    public static String lines(int added, int removed) {
         return ((added == 0 ? "" : "+" + added) + (removed == 0 ? "" : " −" + removed)).strip();
     }
 

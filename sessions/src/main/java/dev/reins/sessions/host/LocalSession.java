@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.changes.Changes;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.LineRequest;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.Policy;
@@ -445,6 +446,16 @@ public final class LocalSession implements SessionController {
     @Override
     public RestoreResult restore(RestoreRequest request) {
         return open().requireCheckpoints().restore(request);
+    }
+
+    @Override
+    public RestoreResult restoreLines(LineRequest request) {
+        return open().requireCheckpoints().restoreLines(request);
+    }
+
+    @Override
+    public void addNotice(String text) {
+        session().addNotice(text);
     }
 
     @Override

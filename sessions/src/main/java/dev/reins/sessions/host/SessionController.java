@@ -1,6 +1,7 @@
 package dev.reins.sessions.host;
 
 import dev.reins.changes.Ledger;
+import dev.reins.changes.LineRequest;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.Rule;
@@ -223,6 +224,13 @@ public interface SessionController {
     /** Undoes or redoes between turns. */
     @Blocking
     RestoreResult restore(RestoreRequest request);
+
+    /** Takes back single lines, or puts them back, between turns. */
+    @Blocking
+    RestoreResult restoreLines(LineRequest request);
+
+    /** Puts a line of Reins's own into the conversation, for every window and for the journal. */
+    void addNotice(String text);
 
     @Blocking
     Inventory inventory();

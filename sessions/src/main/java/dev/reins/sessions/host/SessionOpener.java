@@ -1,5 +1,7 @@
 package dev.reins.sessions.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.AcpClient;
 import dev.reins.client.Playback;
 import dev.reins.client.Session;
@@ -29,6 +31,7 @@ import dev.reins.store.history.JournalHeader.Origin;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
+import dev.reins.store.history.TurnStart;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,6 +54,10 @@ final class SessionOpener {
 
     private int inherited;
     private boolean handedOver;
+
+    /** Where a rewound copy ends. */
+    private @Nullable TurnStart rewoundTo;
+
     private List<PermissionRecord> decisions = List.of();
 
     SessionOpener(SessionPlan plan, AgentProcess process, Workbench workbench, JournalRouter journals) {
@@ -126,7 +133,9 @@ final class SessionOpener {
             journal = history.reopen(saved, header(plan.cwd(), earlier.origin(), earlier.title()));
         }
         AgentInfo agent = process.connectForSession();
-        if (!plan.isWithSameAgent(agent)) {
+        if (plan.request().session() instanceof SessionRef.BeforeTurn point) {
+            return rewound(saved, TurnStart.find(history.turnStarts(saved), point.turn()), agent);
+        } else if (!plan.isWithSameAgent(agent)) {
             if (plan.request().session() instanceof SessionRef.Latest) {
                 plan.requireSameAgent(agent);
             }
@@ -153,6 +162,23 @@ final class SessionOpener {
             String advice = " is as it was. With --context-fork the agent starts afresh from a briefing of it.";
             throw new AcpException(e.reason() + "\nThe saved session " + saved.shortId() + advice, e);
         }
+    }
+
+    /** A fork without a cursor would know the later turns, so a briefing stands in for that. */
+    private OpenSession rewound(SavedSession saved, TurnStart start, AgentInfo agent) {
+        rewoundTo = start;
+        handedOver = !plan.isWithSameAgent(agent);
+        String label = "Rewound to just before turn " + start.turn() + " of";
+        if (start.cursor() != null && agent.supports(Capability.FORK) && !handedOver) {
+            try {
+                return copy(saved, false, label);
+            } catch (AgentErrorException e) {
+                if (e.needsSignIn()) {
+                    throw e;
+                }
+            }
+        }
+        return copy(saved, start.hasPast(), label);
     }
 
     private OpenSession resume(SavedSession saved) {
@@ -208,13 +234,18 @@ final class SessionOpener {
 
     /** The copy's journal starts with the original's records, so that it stays whole when the original is deleted. */
     private OpenSession copy(SavedSession saved, boolean briefed, String label) {
-        Origin origin = new Origin(saved.id(), briefed);
+        TurnStart end = rewoundTo;
+        Origin origin = new Origin(saved.id(), briefed, end == null ? 0 : end.turn());
         Session session = process.signedIn(() -> {
             RestoredSession past = read(saved);
-            SessionSetup setup = begin(plan.cwd(), origin, saved.title(), past);
+            SessionSetup setup = begin(plan.cwd(), origin, end == null || end.hasPast() ? saved.title() : null, past);
             Playback playback = past.playback();
-            boolean fresh = briefed || playback.state().id().isEmpty();
-            return fresh ? client.newSession(playback, setup) : client.forkSession(playback, setup);
+            if (briefed || playback.state().id().isEmpty() || (end != null && !end.hasPast())) {
+                return client.newSession(playback, setup);
+            }
+            return end == null
+                    ? client.forkSession(playback, setup)
+                    : client.forkSession(playback, requireNonNull(end.cursor()), setup);
         });
         String knows = plan.takesBriefing() ? " The agent has only a briefing" : " The program knows nothing";
         session.addNotice(
@@ -224,14 +255,19 @@ final class SessionOpener {
 
     /** A turn that was cut off gets a notice when the session opens, which belongs to the past too. */
     private RestoredSession read(SavedSession saved) {
-        RestoredSession past = history.read(saved);
+        RestoredSession past = rewoundTo != null && plan.request().session() instanceof SessionRef.BeforeTurn point
+                ? history.readBefore(saved, rewoundTo, point.keepsFiles())
+                : history.read(saved);
         SessionState state = past.playback().state();
         // A kill may leave a journal without its opening, or a copy that still ends in the original's session.
         boolean lacksId = state.id().isEmpty()
                 ? !state.entries().isEmpty()
                 : saved.header().origin() != null
                         && !state.id().equals(saved.header().agentSession());
-        if (lacksId && plan.request().copy() != CopyMode.CONTEXT_FORK && plan.agentMatch() != AgentMatch.OTHER) {
+        if (lacksId
+                && rewoundTo == null
+                && plan.request().copy() != CopyMode.CONTEXT_FORK
+                && plan.agentMatch() != AgentMatch.OTHER) {
             throw new NotSupportedException("The journal has lost the agent's id for the session.");
         }
         inherited = state.entries().size() + (state.activity() == Activity.IDLE ? 0 : 1);

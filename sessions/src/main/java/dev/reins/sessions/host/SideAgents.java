@@ -16,6 +16,7 @@ import dev.reins.sessions.plan.ChosenAgent;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.review.SettingsReviewer;
 import dev.reins.sessions.side.HelperAgent;
+import dev.reins.sessions.side.ReadingAgent;
 import dev.reins.sessions.side.SideAgent;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -122,6 +123,11 @@ public final class SideAgents implements AutoCloseable {
             helper.dismiss();
         }
         return helper;
+    }
+
+    /** An agent that reads the workspace: one from the settings, or with null the session's own. */
+    public ReadingAgent reader(@Nullable String name) {
+        return new ReadingAgent(choose("reviewer", name, null), plan.cwd(), spec.rules(), workbench.environment());
     }
 
     /** Of the agent's own defaults only the model applies: its mode may be one that asks for no permission. */

@@ -23,6 +23,9 @@ record SessionFinder(Workbench workbench, Path workingFolder) {
                     ? workbench.history().find(named.id())
                     : workbench.history().findOrNull(named.id());
         }
+        if (request.session() instanceof SessionRef.BeforeTurn rewound) {
+            return workbench.history().find(rewound.id());
+        }
         return request.session() instanceof SessionRef.Latest ? latest(request, chosen) : null;
     }
 

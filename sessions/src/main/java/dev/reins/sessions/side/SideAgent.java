@@ -8,7 +8,6 @@ import dev.reins.client.AcpClient;
 import dev.reins.client.AcpClientBuilder;
 import dev.reins.client.Policy;
 import dev.reins.client.Session;
-import dev.reins.client.confinement.Confinement;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.failure.AgentErrorException;
 import dev.reins.client.model.Capability;
@@ -205,35 +204,5 @@ public final class SideAgent implements WarmConnection.SideConnection {
         }
         emptyScratch();
         scratch.toFile().delete();
-    }
-
-    private record AbortingTransport(Transport agent) implements Transport {
-        @Override
-        public Channel open(Receiver receiver) {
-            return new AbortingChannel(agent.open(receiver));
-        }
-
-        @Override
-        public Transport confinedBy(Confinement sandbox) {
-            return new AbortingTransport(agent.confinedBy(sandbox));
-        }
-    }
-
-    /** There is nothing to wait for, and some agents take seconds to leave by themselves. */
-    private record AbortingChannel(Transport.Channel channel) implements Transport.Channel {
-        @Override
-        public void send(String frame) throws IOException {
-            channel.send(frame);
-        }
-
-        @Override
-        public void close() {
-            channel.abort();
-        }
-
-        @Override
-        public void working() {
-            channel.working();
-        }
     }
 }

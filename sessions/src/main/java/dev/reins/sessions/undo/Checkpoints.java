@@ -4,6 +4,7 @@ import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
+import dev.reins.changes.LineRequest;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.changes.UncoveredPath;
@@ -31,6 +32,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,14 +153,25 @@ public final class Checkpoints implements Hook, AutoCloseable {
 
     /** Undoes or redoes, and notes that in the conversation if it was done. */
     public RestoreResult restore(RestoreRequest request) {
+        return betweenTurns(
+                () -> Ledgers.restore(ledger, request, session::turnNumber),
+                done -> RestoreText.outcome(request, done));
+    }
+
+    /** As {@link #restore}, for single lines. */
+    public RestoreResult restoreLines(LineRequest request) {
+        return betweenTurns(() -> ledger.restoreLines(request), done -> RestoreText.outcome(request, done));
+    }
+
+    private RestoreResult betweenTurns(Supplier<RestoreResult> restore, Function<RestoreResult, String> notice) {
         Activity activity = session.state().activity();
         if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER || underway != null) {
             throw new UsageException("Files cannot be reverted or restored during a turn. Wait for it, or stop it.");
         }
-        RestoreResult restored = Ledgers.restore(ledger, request, session::turnNumber);
+        RestoreResult restored = restore.get();
         if (restored.status() == RestoreResult.RestoreStatus.DONE) {
             latest = null;
-            session.addNotice(RestoreText.outcome(request, restored));
+            session.addNotice(notice.apply(restored));
         }
         return restored;
     }

@@ -3,6 +3,7 @@ package dev.reins.sessions.undo;
 import dev.reins.changes.ChangesException;
 import dev.reins.changes.Ledger;
 import dev.reins.changes.LedgerOptions;
+import dev.reins.changes.LineRequest;
 import dev.reins.changes.RecordedTurn;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +48,12 @@ public record Ledgers(Workbench workbench) {
 
     /** A saved session's snapshots, to read. A turn that a crash left open is closed first. */
     public Ledger read(SavedSession session) {
-        Ledger ledger = open(session.id(), Path.of(session.header().cwd()), List.of());
+        return read(session, Path.of(session.header().cwd()));
+    }
+
+    /** The same, for a workspace that may have moved. */
+    public Ledger read(SavedSession session, Path workspace) {
+        Ledger ledger = open(session.id(), workspace, List.of());
         if (ledger.openTurn().isPresent()) {
             try {
                 workbench.history().unlessOpen(session, () -> {
@@ -92,8 +99,17 @@ public record Ledgers(Workbench workbench) {
             RestoredSession past = history.readQuietly(session.id());
             return past == null ? 0 : past.playback().turnNumber();
         };
-        Ledger ledger = open(session.id(), workspace, List.of());
-        RestoreResult result = history.unlessOpen(session, () -> restore(ledger, request, latestTurn));
+        return writeClosed(session, workspace, ledger -> restore(ledger, request, latestTurn));
+    }
+
+    /** As {@link #restore(SavedSession, Path, RestoreRequest)}, for single lines. */
+    public RestoreResult restoreLines(SavedSession session, Path workspace, LineRequest request) {
+        return writeClosed(session, workspace, ledger -> ledger.restoreLines(request));
+    }
+
+    private RestoreResult writeClosed(SavedSession session, Path workspace, Function<Ledger, RestoreResult> work) {
+        RestoreResult result =
+                workbench.history().unlessOpen(session, () -> work.apply(open(session.id(), workspace, List.of())));
         if (result == null) {
             throw new AcpException(
                     "The session " + session.shortId()

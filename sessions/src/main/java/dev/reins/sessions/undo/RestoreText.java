@@ -1,6 +1,7 @@
 package dev.reins.sessions.undo;
 
 import dev.reins.automation.report.ChangeText;
+import dev.reins.changes.LineRequest;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.conventions.Words;
@@ -17,7 +18,28 @@ public final class RestoreText {
 
     /** How it went. After conflicts, the face adds how to force it. */
     public static String outcome(RestoreRequest request, RestoreResult restored) {
-        return outcome(request, restored, "turn " + restored.turn());
+        if (restored.turn() == 0 && restored.status() != RestoreResult.RestoreStatus.NOTHING) {
+            return ofLines(false, "the reverted lines of ", restored);
+        }
+        boolean rewind = request.direction() == RestoreRequest.Direction.REWIND;
+        return outcome(request, restored, "turn " + restored.turn() + (rewind ? " and later" : ""));
+    }
+
+    /** How it went with single lines. */
+    public static String outcome(LineRequest request, RestoreResult restored) {
+        String lines = Words.count(request.added().size() + request.removed().size(), "changed line");
+        return ofLines(request.isUndo(), request.isWholeFile() ? "all changes to " : lines + " of ", restored);
+    }
+
+    private static String ofLines(boolean undo, String what, RestoreResult restored) {
+        String names = ChangeText.names(restored.paths(), ChangeText.NAMED_IN_PASSING);
+        return switch (restored.status()) {
+            case DONE -> (undo ? "Reverted " : "Restored ") + what + names;
+            case CONFLICTS ->
+                "Nothing was " + (undo ? "reverted" : "restored") + ", because those lines of " + names
+                        + " have been edited since.";
+            case NOTHING, UNCONFIRMED -> "There is nothing to " + (undo ? "revert" : "restore") + " there.";
+        };
     }
 
     /** The same, with a name for what was undone in place of "turn 2". */
@@ -39,7 +61,7 @@ public final class RestoreText {
                         + (conflicts.size() == 1 ? " has" : " have")
                         + (editedInTurn
                                 ? " edits that are not the agent's."
-                                : " changed since " + (undo ? subject : "the undo") + ".");
+                                : " changed since " + (undo ? subject.replace(" and later", "") : "the undo") + ".");
             case UNCONFIRMED ->
                 "A file marked ? changed while a command of the agent's ran. If that was your own edit, cancel and revert"
                         + " the other files one by one.";

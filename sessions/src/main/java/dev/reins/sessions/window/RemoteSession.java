@@ -1,6 +1,7 @@
 package dev.reins.sessions.window;
 
 import dev.reins.changes.Ledger;
+import dev.reins.changes.LineRequest;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.failure.AcpException;
@@ -252,6 +253,16 @@ public final class RemoteSession implements SessionController {
     @Override
     public RestoreResult restore(RestoreRequest request) {
         return remote().restore(request);
+    }
+
+    @Override
+    public RestoreResult restoreLines(LineRequest request) {
+        return remote().restoreLines(request);
+    }
+
+    @Override
+    public void addNotice(String text) {
+        remote().addNotice(text);
     }
 
     @Override

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WindowChannel implements AutoCloseable {
     /** It rises with any change to a call or to a value that crosses the socket, which {@code WireShapeTest} notices. */
-    public static final int PROTOCOL = 2;
+    public static final int PROTOCOL = 3;
 
     /** The byte that starts a message. */
     public enum MessageKind {

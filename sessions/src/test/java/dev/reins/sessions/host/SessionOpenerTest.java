@@ -259,7 +259,7 @@ class SessionOpenerTest {
                 .extracting(SessionState::id)
                 .isEqualTo("copy");
         assertThat(fixture.history.find(open.savedId()).header().origin())
-                .isEqualTo(new JournalHeader.Origin(first.id(), false));
+                .isEqualTo(new JournalHeader.Origin(first.id(), false, 0));
     }
 
     private SavedSession handOver(

@@ -1,0 +1,141 @@
+package dev.reins.sessions.changes;
+
+import dev.reins.automation.report.ChangeText;
+import dev.reins.changes.RecordedTurn;
+import dev.reins.changes.RestoreRequest;
+import dev.reins.changes.RestoreResult;
+import dev.reins.client.conventions.Words;
+import dev.reins.client.failure.AcpException;
+import dev.reins.sessions.plan.SessionRef;
+import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.undo.RestoreText;
+import dev.reins.store.history.TurnStart;
+import dev.reins.store.input.UsageException;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way back to just before one turn of a session. The files go first, and the conversation then goes on in a copy. Every method may
+ * block.
+ *
+ * @param starts of all the session's turns
+ */
+public record Rewind(SessionChanges session, List<TurnStart> starts, TurnStart start) {
+    /** What goes back. */
+    public enum RewindTarget {
+        BOTH("The conversation and the files"),
+        CONVERSATION("Only the conversation"),
+        FILES("Only the files");
+
+        private final String label;
+
+        RewindTarget(String label) {
+            this.label = label;
+        }
+
+        public String label() {
+            return label;
+        }
+    }
+
+    /**
+     * What a rewind would do to the files.
+     *
+     * @param listing a line for each file
+     * @param conflicts whether the files go back only by force
+     * @param targets those that are possible, the usual one first
+     */
+    public record RewindPreview(
+            String text, List<String> listing, List<String> caveats, boolean conflicts, List<RewindTarget> targets) {}
+
+    /** The places that a session can go back to, in order. It fails while a turn runs. */
+    public static List<TurnStart> starts(SessionChanges session) {
+        session.requireIdle();
+        return session.workbench().history().turnStarts(session.saved());
+    }
+
+    /** Throws a {@link UsageException} if there is no such turn. */
+    public static Rewind toTurn(SessionChanges session, int turn) {
+        List<TurnStart> starts = starts(session);
+        return new Rewind(session, starts, TurnStart.find(starts, turn));
+    }
+
+    /** To the turn that one of the user's messages began, by its entry's id. */
+    public static Rewind toMessage(SessionChanges session, String entryId) {
+        List<TurnStart> starts = starts(session);
+        TurnStart start = starts.stream()
+                .filter(each -> each.prompt().id().equals(entryId))
+                .findFirst()
+                .orElseThrow(() -> new UsageException(
+                        "That message was added to a running turn. Go back to the one that began it."));
+        return new Rewind(session, starts, start);
+    }
+
+    /** Changes nothing. */
+    public RewindPreview preview() {
+        int turn = start.turn();
+        String lacking = whyFilesStay();
+        RestoreRequest asking = new RestoreRequest(RestoreRequest.Direction.REWIND, turn, List.of(), false, true);
+        RestoreResult tried =
+                lacking == null ? session.restore(asking) : RestoreResult.nothing(turn, List.of(), List.of());
+        List<String> caveats = RestoreText.caveats(tried);
+        if (tried.status() == RestoreResult.RestoreStatus.NOTHING) {
+            String text = lacking != null ? lacking : "No file has to be reverted.";
+            return new RewindPreview(
+                    text,
+                    List.of(),
+                    caveats,
+                    false,
+                    List.of(lacking != null ? RewindTarget.CONVERSATION : RewindTarget.BOTH));
+        }
+        boolean conflicts = tried.status() == RestoreResult.RestoreStatus.CONFLICTS;
+        String text = conflicts
+                ? "Rewinding the files overwrites later edits to "
+                        + ChangeText.names(tried.conflicts(), ChangeText.NAMED_IN_A_WARNING) + "."
+                : "Rewinding the files reverts " + Words.count(tried.paths().size(), "file") + ".";
+        String inferred = tried.inferred().isEmpty() ? "" : " One marked ? changed while a command of the agent's ran.";
+        List<RewindTarget> targets = conflicts
+                ? List.of(RewindTarget.CONVERSATION, RewindTarget.BOTH, RewindTarget.FILES)
+                : List.of(RewindTarget.values());
+        return new RewindPreview(text + inferred, RestoreText.listing(tried), caveats, conflicts, targets);
+    }
+
+    /** Null if every turn from this one on has snapshots. */
+    private @Nullable String whyFilesStay() {
+        Set<Integer> recorded =
+                session.ledger().turns().stream().map(RecordedTurn::number).collect(Collectors.toSet());
+        return starts.stream()
+                .filter(each -> each.turn() >= start.turn() && !recorded.contains(each.turn()))
+                .findFirst()
+                .map(each -> "Turn " + each.turn() + " has no snapshots, so only the conversation can be rewound.")
+                .orElse(null);
+    }
+
+    /** The request that {@link #restoreFiles} makes. */
+    public RestoreRequest fileRequest(boolean force) {
+        return new RestoreRequest(RestoreRequest.Direction.REWIND, start.turn(), List.of(), force, false);
+    }
+
+    /** Takes the files back, if they are to go. After a conflict nothing has changed, and the rewind ends there. */
+    public RestoreResult restoreFiles(RewindTarget target, boolean force) {
+        if (target == RewindTarget.CONVERSATION) {
+            return RestoreResult.nothing(start.turn(), List.of(), List.of());
+        }
+        String lacking = whyFilesStay();
+        if (lacking != null) {
+            throw new AcpException(lacking);
+        }
+        return session.restore(fileRequest(force));
+    }
+
+    /** The request for the copy, set up as another request is; null if the conversation stays. */
+    public @Nullable SessionRequest copyRequest(RewindTarget target, SessionRequest like) {
+        String id = session.saved().id();
+        return target == RewindTarget.FILES
+                ? null
+                : like.forCopy(id, false)
+                        .withSession(new SessionRef.BeforeTurn(id, start.turn(), target == RewindTarget.CONVERSATION));
+    }
+}
