@@ -1,11 +1,15 @@
 package dev.reins.client;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.Words;
+import dev.reins.client.host.GuardedFiles;
+import dev.reins.client.host.ToolPath;
 import dev.reins.client.model.Decision.Decider;
 import dev.reins.client.model.ToolKind;
 import dev.reins.client.pattern.MatchResult;
+import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -51,14 +55,22 @@ public final class Policy {
         /** As in {@link Policy#none}. */
         NONE,
         /** As in {@link Policy#auto}. */
-        AUTO
+        AUTO,
+        /** As in {@link Policy#edits}. */
+        EDITS
     }
 
     private final Mode mode;
     private final @Nullable Reviewer reviewer;
     private final List<Rule> rules;
+    private final List<Path> guarded;
 
     private Policy(Mode mode, @Nullable Reviewer reviewer, List<Rule> rules) {
+        this(mode, reviewer, rules, List.of());
+    }
+
+    private Policy(Mode mode, @Nullable Reviewer reviewer, List<Rule> rules, List<Path> guarded) {
+        this.guarded = guarded;
         this.mode = mode;
         this.reviewer = reviewer;
         this.rules = rules;
@@ -72,6 +84,16 @@ public final class Policy {
     /** Grants read and search tools that name their paths, all inside the workspace. A person decides the rest. */
     public static Policy reads() {
         return new Policy(Mode.READS, null, List.of());
+    }
+
+    /**
+     * Grants what {@link #reads} does, and edits and patches that name their files, all inside the workspace. A person decides the
+     * rest, which includes a file that git, an editor or an agent runs code from, such as one in {@code .git}.
+     *
+     * @param guarded further files and folders whose edits a person decides, such as your program's own settings
+     */
+    public static Policy edits(Path... guarded) {
+        return new Policy(Mode.EDITS, null, List.of(), List.of(guarded));
     }
 
     /** Grants what {@link #reads} does, and what the reviewer would allow at low risk. A person decides the rest. */
@@ -101,7 +123,7 @@ public final class Policy {
     public Policy withRules(List<Rule> more) {
         Set<Rule> all = new LinkedHashSet<>(rules);
         all.addAll(more);
-        return more.isEmpty() ? this : new Policy(mode, reviewer, List.copyOf(all));
+        return more.isEmpty() ? this : new Policy(mode, reviewer, List.copyOf(all), guarded);
     }
 
     /** The approval mode. */
@@ -137,11 +159,30 @@ public final class Policy {
         if (mode == Mode.ALL || mode == Mode.AUTO || (looks && mode != Mode.ASK)) {
             return PolicyRuling.ofMode(PolicyOutcome.GRANT);
         }
+        boolean edits = facts.kind().equals(ToolKind.EDIT) || facts.isPatchTool();
+        if (mode == Mode.EDITS && edits && !facts.runs() && facts.staysInside()) {
+            return judgeEdit(facts);
+        }
         String problem = mode == Mode.REVIEW || !rules.isEmpty() ? facts.problem() : null;
         return problem != null
                 ? new PolicyRuling(
                         PolicyOutcome.ASK, Decider.POLICY, "The request cannot be understood: " + problem + ".")
                 : PolicyRuling.ofMode(mode == Mode.REVIEW ? PolicyOutcome.REVIEW : PolicyOutcome.ASK);
+    }
+
+    private PolicyRuling judgeEdit(PermissionFacts facts) {
+        GuardedFiles files = new GuardedFiles(facts.workspace, guarded, requireNonNullElse(System.getenv("PATH"), ""));
+        for (ToolPath target : facts.targets) {
+            String objection = files.objection(target);
+            if (objection != null) {
+                String name = String.valueOf(requireNonNull(target.real()).getFileName());
+                return new PolicyRuling(
+                        PolicyOutcome.ASK,
+                        Decider.POLICY,
+                        "The mode edits does not cover " + name + ": " + objection + ".");
+            }
+        }
+        return PolicyRuling.ofMode(PolicyOutcome.GRANT);
     }
 
     /** What the deny and ask rules have against a request, if anything. */

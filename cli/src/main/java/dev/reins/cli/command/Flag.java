@@ -35,7 +35,10 @@ public enum Flag {
     ATTACH("FILE", "Send a file with the prompt; repeatable"),
     SANDBOX(null, "Confine the agent: its files, its variables and the network"),
     NO_SANDBOX(null, "Do not confine it, whatever the settings or the session's past say"),
-    APPROVE("MODE", "What to grant: ask (default), reads, review, auto (in a sandbox), all or none", "REINS_APPROVE"),
+    APPROVE(
+            "MODE",
+            "What to grant: ask (default), reads, edits, review, auto (in a sandbox), all or none",
+            "REINS_APPROVE"),
     FORMAT("FORMAT", "text (default), quiet, json or events; for an export md, html or jsonl"),
     TIMEOUT("TIME", "Give up after this long, such as 90, 1.5s, 10m or 2h"),
     IDLE_TIMEOUT("TIME", "Give up when the agent is silent for this long"),

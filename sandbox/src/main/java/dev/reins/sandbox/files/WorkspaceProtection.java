@@ -3,6 +3,7 @@ package dev.reins.sandbox.files;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.confinement.FileAccess;
+import dev.reins.client.conventions.AutoRunNames;
 import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
 import java.io.File;
@@ -18,33 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps read-only what git, an editor or an agent would later run from a workspace, outside the sandbox and unasked. */
 public final class WorkspaceProtection {
-    /** These cannot be created either. */
-    private static final List<String> ALWAYS = List.of(
-            ".vscode",
-            ".idea",
-            ".zed",
-            ".cursor",
-            ".claude",
-            ".codex",
-            ".gemini",
-            ".qwen",
-            ".pi",
-            ".mcp.json",
-            ".envrc");
-
-    /** Their programs fail on a folder of that name, or run nothing from a new one until they are told to. */
-    private static final List<String> IF_PRESENT = List.of(
-            ".gitmodules",
-            ".husky",
-            ".pre-commit-config.yaml",
-            "lefthook.yml",
-            ".lefthook.yml",
-            ".devcontainer",
-            ".reins",
-            "opencode.json",
-            "opencode.jsonc",
-            ".aider.conf.yml");
-
     /** In a linked worktree the rest of the repository is read-only. */
     private static final List<String> WRITTEN_BY_COMMITS = List.of("objects", "refs", "logs", "reftable", "lfs");
 
@@ -86,8 +60,8 @@ public final class WorkspaceProtection {
         if (!Files.isDirectory(root)) {
             return;
         }
-        ALWAYS.forEach(name -> files.protect(new Placeholder(root.resolve(name), null)));
-        IF_PRESENT.forEach(name -> files.protect(root.resolve(name)));
+        AutoRunNames.READ_WHEN_CREATED.forEach(name -> files.protect(new Placeholder(root.resolve(name), null)));
+        AutoRunNames.READ_IF_SET_UP.forEach(name -> files.protect(root.resolve(name)));
         Path openCode = PrivateFiles.realPath(root).resolve(".opencode");
         // It takes a file, which every snapshot then has to look at, so it is only for those who have OpenCode.
         if (Files.exists(openCode) || Files.exists(home.resolve(".local/share/opencode"))) {

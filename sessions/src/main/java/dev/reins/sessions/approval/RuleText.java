@@ -113,6 +113,7 @@ public final class RuleText {
     public static String grants(String mode) {
         return switch (mode) {
             case "reads" -> "what allow rules grant, and reads inside the workspace";
+            case "edits" -> "what allow rules grant, and reads and edits inside the workspace";
             case "review" ->
                 "what allow rules grant, reads inside the workspace, and what the reviewer would allow at low risk";
             case "auto" -> "whatever stays inside the sandbox, unless a deny or ask rule matches";

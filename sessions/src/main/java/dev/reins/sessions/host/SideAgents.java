@@ -61,7 +61,8 @@ public final class SideAgents implements AutoCloseable {
     }
 
     Policy policy(String mode, List<Rule> rules) {
-        return AgentProcessSpec.policy(mode, this::review).withRules(rules);
+        return AgentProcessSpec.policy(mode, this::review, workbench.environment())
+                .withRules(rules);
     }
 
     /** Puts a session under the rules that the settings now have for its folder. Its approval mode stays. */

@@ -8,6 +8,7 @@ import dev.reins.sessions.Workbench;
 import dev.reins.sessions.confinement.SandboxPlan;
 import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.JournalHeader;
+import dev.reins.store.home.ProcessEnvironment;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,10 +106,13 @@ public record AgentProcessSpec(
     }
 
     /** The policy of a mode, with no rules yet. */
-    public static Policy policy(String mode, Supplier<Reviewer> judge) {
+    public static Policy policy(String mode, Supplier<Reviewer> judge, ProcessEnvironment environment) {
         return switch (mode) {
             case "ask" -> Policy.ask();
             case "reads" -> Policy.reads();
+            case "edits" ->
+                Policy.edits(Stream.concat(Stream.of(environment.settingsFile()), environment.ownPaths().stream())
+                        .toArray(Path[]::new));
             case "review" -> Policy.review(judge.get());
             case "auto" -> Policy.auto();
             case "all" -> Policy.all();

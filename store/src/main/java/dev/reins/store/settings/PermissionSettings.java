@@ -18,7 +18,7 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
     static final PermissionSettings NONE = new PermissionSettings(null, ReviewerSettings.USUAL, List.of());
 
     /** The names of the approval modes. */
-    public static final List<String> MODES = List.of("ask", "reads", "review", "auto", "all", "none");
+    public static final List<String> MODES = List.of("ask", "reads", "edits", "review", "auto", "all", "none");
 
     private static final String NO_PROJECT =
             "is no folder here, so the rule holds in no project of this machine. Correct it, or remove the rule.";
@@ -51,7 +51,7 @@ public record PermissionSettings(@Nullable String mode, ReviewerSettings reviewe
             }
         }
         SettingNode written = permissions.get("mode");
-        String mode = written == null ? null : written.oneOf(MODES, "ask, reads, review, auto, all or none");
+        String mode = written == null ? null : written.oneOf(MODES, "ask, reads, edits, review, auto, all or none");
         ReviewerSettings reviewer = ReviewerSettings.read(permissions.object("review_agent"), inTemplate, context);
         return new PermissionSettings(mode, reviewer, List.copyOf(rules));
     }

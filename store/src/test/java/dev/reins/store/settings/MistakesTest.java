@@ -62,7 +62,7 @@ class MistakesTest {
             {'serve': {¶'terminals': 'false'}} | 2: serve.terminals must be true or false
             {'storage': {'retention_days': 0}} | 1: storage.retention_days must be more than 0
             {'storage': {'max_size_gb': '1,5'}} | 1: storage.max_size_gb must be a number
-            {'permissions': {'mode': 'read'}} | 1: permissions.mode must be ask, reads, review, auto, all or none. Did you mean reads?
+            {'permissions': {'mode': 'read'}} | 1: permissions.mode must be ask, reads, edits, review, auto, all or none. Did you mean reads?
             {'templates': {'t': {'version': 1.5}}} | 1: templates.t.version must be a whole number
             {'templates': {'t': {'mcp_servers': ['x']}}} | 1: templates.t.mcp_servers[0] names the MCP server x
             {'templates': {'look': {}},¶'default_template': 'lok'} | 2: default_template names the template lok, which is not defined. Did you mean look?

@@ -20,7 +20,8 @@ const SWITCH = [{ value: 'true', name: 'On' }, { value: 'false', name: 'Off' }];
 const APPROVALS = [
   { mode: 'ask', label: 'Ask first', detail: 'Grants only what your allow rules do' },
   { mode: 'reads', label: 'Allow reads', detail: 'Also reads and searches inside the workspace' },
-  { mode: 'review', label: 'Auto-review', detail: 'Also what the reviewer judges low risk' },
+  { mode: 'edits', label: 'Allow edits', detail: 'Reads, and edits inside the workspace' },
+  { mode: 'review', label: 'Auto-review', detail: 'Reads, and what the reviewer judges low risk' },
   { mode: 'auto', label: 'Auto', detail: 'Whatever stays inside the sandbox' },
   { mode: 'all', label: 'Allow all', detail: 'Everything that no deny or ask rule matches' },
   { mode: 'none', label: 'Refuse all', detail: 'Grants nothing, and asks nobody' },

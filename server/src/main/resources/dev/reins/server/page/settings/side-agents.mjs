@@ -9,7 +9,7 @@ import { settings } from './state.mjs';
 /** @import { Draft } from './draft.mjs' */
 
 /** @type {Record<string, string>} */
-const MODES = { ask: 'Ask', reads: 'Reads', review: 'Review', auto: 'Auto', all: 'All', none: 'None' };
+const MODES = { ask: 'Ask', reads: 'Reads', edits: 'Edits', review: 'Review', auto: 'Auto', all: 'All', none: 'None' };
 
 /** @param {{draft: Draft}} props */
 export function Mode({ draft }) {
