@@ -49,6 +49,8 @@ abstract class ChatFixture {
     /** What the chat has asked of its shares, which listen nowhere. */
     final List<String> shareCalls = new CopyOnWriteArrayList<>();
 
+    final Masker masker = new Masker(Map.of());
+
     Path home;
     Path workspace;
 
@@ -181,15 +183,7 @@ abstract class ChatFixture {
                 "COLUMNS",
                 "300");
         return new ProcessEnvironment(
-                Folders.of(env, home),
-                env,
-                Map.of(),
-                null,
-                List.of(),
-                true,
-                Clock.systemUTC(),
-                new Masker(Map.of()),
-                _ -> {});
+                Folders.of(env, home), env, Map.of(), null, List.of(), true, Clock.systemUTC(), masker, _ -> {});
     }
 
     private final class RecordingShare implements Share {

@@ -119,4 +119,27 @@ class SessionCommandsTest extends ChatFixture {
                         "its link is dead");
         assertThat(shareCalls).containsExactly("start", "stop", "close");
     }
+
+    @Test
+    void clearStartsAfreshWithTheSameModesAndKeepsTheOldSession() throws Exception {
+        String output = script(
+                "one",
+                "/mode plan",
+                "/permissions edits",
+                "/clear",
+                "two",
+                "mode",
+                "/permissions",
+                "/next",
+                "/agent clear");
+        assertThat(output)
+                .containsSubsequence(
+                        "Cleared the conversation. /load",
+                        "Session s2 got two.",
+                        "Running in plan mode.",
+                        "Approval: edits",
+                        "only live session",
+                        "Session s2 got /clear.");
+        assertThat(savedSessions()).hasSize(2);
+    }
 }

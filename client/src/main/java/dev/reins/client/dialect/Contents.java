@@ -2,6 +2,7 @@ package dev.reins.client.dialect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.OutputAddress;
 import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.AgentInfo;
@@ -153,6 +154,8 @@ public final class Contents {
                 sees ? Json.object("type", "image", "data", data, "mimeType", type, "uri", uri) : linkTo(uri, type);
             case Content.Audio(var data, var type, var uri) ->
                 hears ? Json.object("type", "audio", "data", data, "mimeType", type) : linkTo(uri, type);
+            case Content.TextResource output
+            when !embeds && output.uri().startsWith(OutputAddress.SCHEME) -> text("\n\n" + output.text());
             case Content.TextResource(var uri, var text, var type) ->
                 embeds ? embedded(Json.object("uri", uri, "text", text, "mimeType", type)) : linkTo(uri, type);
             case Content.BinaryResource(var uri, var data, var type) ->

@@ -63,6 +63,7 @@ public final class Chat implements AutoCloseable {
     private final DialogStack dialogs = new DialogStack(this);
     private final QuestionPrompts questions = new QuestionPrompts(this);
     private final PromptSender sender = new PromptSender(this);
+    private final UserShell shell = new UserShell(this);
     private final FailureReporter failures = new FailureReporter(this);
     private final Map<String, LocalCommand> commands = new LinkedHashMap<>();
     private final ChatSessions sessions;
@@ -135,6 +136,10 @@ public final class Chat implements AutoCloseable {
 
     public PromptSender sender() {
         return sender;
+    }
+
+    public UserShell shell() {
+        return shell;
     }
 
     public SignInDialogs signIns() {
@@ -211,8 +216,9 @@ public final class Chat implements AutoCloseable {
     /** Says which session follows. It goes ahead of what that has finished in the background. */
     void printHeading(Tab tab) {
         Room room = tab.room();
-        boolean local = tab.plan == null || tab.plan.localWorkspace();
-        String folder = local ? displayPath(tab.workspace()) : tab.workspace().toString();
+        String folder = tab.hasLocalWorkspace()
+                ? displayPath(tab.workspace())
+                : tab.workspace().toString();
         String where = room != null && room.cwd() != null ? room.cwd() : folder;
         String server = tab.plan != null && tab.plan.server() != null ? " · " + tab.plan.server() : "";
         Line line =
@@ -344,6 +350,7 @@ public final class Chat implements AutoCloseable {
     @Override
     public void close() {
         loop.end();
+        shell.stop();
         sessions.leaveBy(departure);
         sessions.close();
     }

@@ -65,7 +65,10 @@ public final class DraftSaver {
     private SavedDraft draftOf(Tab tab) {
         boolean shown = tab.equals(chat.tab());
         String session = !tab.isUsed() ? null : tab.savedId() != null ? tab.savedId() : tab.resumedId();
-        List<Content> attachments = shown ? List.copyOf(chat.draft().attachments()) : List.of();
+        // Only an attachment's address is saved, from which a command's output could not be read again.
+        List<Content> attachments = chat.draft().attachments().stream()
+                .filter(each -> shown && !ShellAttachment.isOne(each))
+                .toList();
         return new SavedDraft(session, tab.workspace(), shown ? chat.draft().text() : tab.draft, attachments);
     }
 

@@ -1,12 +1,14 @@
 package dev.reins.terminal.chat;
 
 import dev.reins.client.model.Content;
+import dev.reins.client.model.Prompt;
 import dev.reins.client.model.Submission;
 import dev.reins.sessions.files.FileIndex;
 import dev.reins.sessions.files.Mentions;
 import dev.reins.store.history.PromptHistory;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.history.Sender;
+import dev.reins.store.history.UserContent;
 import dev.reins.terminal.composer.Composer;
 import dev.reins.terminal.dialog.MenuItem;
 import java.nio.file.Path;
@@ -84,12 +86,17 @@ public final class PromptDraft {
 
     /** Attaches the picture that a text names, if that is all that it does. */
     public boolean attachPicture(String text) {
-        boolean mayAttach = text.length() < 4096 && !text().startsWith("/attach");
+        boolean mayAttach = text.length() < 4096 && !isShellCommand() && !text().startsWith("/attach");
         Path path = mayAttach && text.matches("(?is).*/.*\\.(png|jpe?g|gif|webp)['\"]?\\s*") ? path(text) : null;
         if (path != null) {
             attachments.add(PromptParts.file(path));
         }
         return path != null;
+    }
+
+    /** Whether Enter would run it in the user's shell. */
+    public boolean isShellCommand() {
+        return editing == null && UserShell.isCommand(text());
     }
 
     /** Acts on the draft. It stays if that fails. */
@@ -100,8 +107,11 @@ public final class PromptDraft {
         } else if (chat.isCommand(text)) {
             remember();
             chat.run(text.strip().substring(1));
+        } else if (isShellCommand()) {
+            chat.shell().run(text);
+            remember();
         } else if (!text.isBlank() || !attachments.isEmpty()) {
-            send(text, steer && chat.tab().room() == null, this::remember);
+            send(UserShell.unescape(text), steer && chat.tab().room() == null, this::remember);
         }
     }
 
@@ -111,8 +121,13 @@ public final class PromptDraft {
     }
 
     private void send(String text, boolean steer, Runnable taken) {
-        if (chat.sender().send(PromptParts.prompt(text, attachments), steer)) {
-            attachments.clear();
+        // An agent's slash command would not read a command's output, which so waits for the next prompt.
+        boolean slash = !text.isBlank() && UserContent.isCommand(Prompt.of(text));
+        List<Content> along = attachments.stream()
+                .filter(each -> !slash || !ShellAttachment.isOne(each))
+                .toList();
+        if (chat.sender().send(PromptParts.prompt(text, along), steer)) {
+            attachments.removeAll(along);
             taken.run();
         }
     }
@@ -165,6 +180,6 @@ public final class PromptDraft {
             text.add(each.prompt().text());
             attachments.addAll(PromptParts.attachmentsOf(each.prompt()));
         }
-        set(text.add(text()).toString().strip());
+        set(UserShell.escape(text.add(text()).toString().strip()));
     }
 }

@@ -206,6 +206,11 @@ public final class Tab {
         return room() != null && plan != null && plan.agent().equals(agent);
     }
 
+    /** Whether its workspace is a folder of this machine. */
+    public boolean hasLocalWorkspace() {
+        return plan == null || plan.localWorkspace();
+    }
+
     boolean isRemote() {
         return plan != null && plan.server() != null;
     }

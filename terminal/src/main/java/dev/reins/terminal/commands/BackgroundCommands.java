@@ -35,7 +35,8 @@ public record BackgroundCommands(Chat chat) {
         return List.of(
                 command("ps", "Watch every live session on this machine, and attach to one", () -> watch(() -> {})),
                 command("background", "Go back to the shell, and leave the sessions running", this::background),
-                command("quit", "Leave; asks first if a turn is running", this::quit));
+                command("quit", "Leave; asks first if a turn is running", this::quit),
+                command("exit", "The same as /quit", this::quit));
     }
 
     private void background() {

@@ -17,6 +17,7 @@ final class ChatHelp {
             Tab\tComplete; during a turn, queue
             Alt+Enter, Ctrl+J\tNew line (also Shift+Enter, in terminals that tell it apart)
             @\tAttach a file of the workspace
+            !COMMAND\tRun it in your shell, and attach its output; \\! starts a prompt with !
             Up, Down, Ctrl+R\tRecall or search earlier prompts
             Alt+Up\tEdit the latest queued prompt
             Esc\tClose what is open, or stop the turn

@@ -11,6 +11,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.PromptDraft;
+import dev.reins.terminal.chat.ShellAttachment;
 import dev.reins.terminal.composer.ExternalEditor;
 import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.dialog.MenuItem;
@@ -121,7 +122,7 @@ public final class DraftCommands {
     /** A waiting prompt on one line. */
     public static String label(Submission entry) {
         String attachments = PromptParts.attachmentsOf(entry.prompt()).stream()
-                .map(piece -> " +" + PromptParts.nameOf(piece))
+                .map(piece -> " +" + ShellAttachment.label(piece))
                 .collect(Collectors.joining());
         return (label(entry.prompt().text().strip()) + attachments).strip();
     }
@@ -141,7 +142,7 @@ public final class DraftCommands {
     }
 
     private void stop() {
-        if (!chat.sender().stop()) {
+        if (!chat.shell().stop() && !chat.sender().stop()) {
             chat.note("No turn is running.");
         }
     }

@@ -1,13 +1,17 @@
 package dev.reins.terminal.commands;
 
 import static dev.reins.terminal.chat.LocalCommand.command;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.model.ConfigOption;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.plan.AgentRef;
 import dev.reins.sessions.plan.HandOver;
 import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.window.ChatSessions;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.Spelling;
@@ -22,18 +26,23 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** The commands that open, copy and close sessions. */
 public record SessionCommands(Chat chat) {
+    private static final Set<String> KEPT_OPTIONS = Set.of(ConfigOption.MODEL, ConfigOption.MODE, ConfigOption.EFFORT);
+
     public List<LocalCommand> all() {
         SessionDeletion deletion = new SessionDeletion(chat);
         SessionPicker picker = new SessionPicker(chat, deletion);
         Runnable forget = () -> deletion.forget(chat.tab());
         return List.of(
                 command("new", "Start another session", this::openAnother).onKey("ctrl+n"),
+                command("clear", "Start afresh in place of this session, which stays in the history", this::clear),
                 command("sessions", "Switch to a live, saved or agent's session", picker::open)
                         .onKey("ctrl+s"),
                 command("next", "Show the next live session", this::next).onKey("alt+n"),
@@ -53,6 +62,37 @@ public record SessionCommands(Chat chat) {
 
     private void openAnother() {
         chat.tabs().open(chat.tab().another());
+    }
+
+    private void clear() {
+        Tab tab = chat.tab();
+        if (tab.room() != null) {
+            throw new UsageException(
+                    "A room holds one session. /agent clear asks its agent to start afresh, for everybody.");
+        } else if (tab.hasOwnWork()) {
+            throw new UsageException("Wait for the turn to end, or stop it with Esc. /new starts a session beside it.");
+        }
+        String id = tab.isUsed() ? tab.savedId() : null;
+        SessionRequest like = tab.another().withApprove(tab.approval());
+        Map<String, String> options = new LinkedHashMap<>(like.options());
+        for (ConfigOption option : tab.options()) {
+            if (option instanceof ConfigOption.Select select
+                    && KEPT_OPTIONS.contains(requireNonNullElse(select.category(), ""))) {
+                options.remove(select.id());
+                options.put(requireNonNull(select.category()), select.value());
+            }
+        }
+        SessionRequest fresh = like.forNew(like.agent(), like.protocol(), like.template(), tab.workspace(), options);
+        chat.job(() -> chat.plan(fresh), plan -> {
+            chat.success(
+                    tab,
+                    "Cleared the conversation."
+                            + (id == null ? "" : " /load " + SavedSession.shortId(id) + " resumes it."));
+            chat.tabs().open(plan);
+            if (chat.tabs().has(tab)) {
+                chat.tabs().close(tab, ChatSessions::release);
+            }
+        });
     }
 
     /** One that waits for the user comes first. */

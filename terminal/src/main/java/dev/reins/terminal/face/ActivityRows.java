@@ -8,10 +8,11 @@ import dev.reins.client.model.Submission;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.undo.Checkpoints;
-import dev.reins.store.history.PromptParts;
 import dev.reins.terminal.chat.Chat;
+import dev.reins.terminal.chat.ShellAttachment;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.DraftCommands;
+import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.time.Duration;
@@ -88,8 +89,14 @@ final class ActivityRows {
         }
         List<Content> attached = chat.draft().attachments();
         if (!attached.isEmpty()) {
-            String names = attached.stream().map(PromptParts::nameOf).collect(Collectors.joining(", "));
-            rows.add(Line.of("+ ", Style.ACCENT).plus(names).plus(" · /detach drops", Style.MUTED));
+            String names = attached.stream().map(ShellAttachment::label).collect(Collectors.joining(", "));
+            Line hint = Line.of(" · goes with the next prompt · /detach drops", Style.MUTED);
+            rows.add(Line.of("+ ", Style.ACCENT)
+                    .plus(names)
+                    .plus(
+                            Cells.width(names) + hint.width() + 2 <= chat.width()
+                                    ? hint
+                                    : Line.of(" · /detach drops", Style.MUTED)));
         }
         return rows;
     }

@@ -62,6 +62,8 @@ public final class ChatKeys {
         boolean typesSlash = input instanceof Input.Chars(String text) && text.startsWith("/");
         if (!chat.questions().isAsking(dialog)) {
             dialog.press(input);
+        } else if (input.is("esc", "ctrl+c") && chat.shell().stop()) {
+            return;
         } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
             chat.sender().stop();
         } else if (dialog.typing() == Dialog.TypingMode.UNUSED && typesSlash) {
@@ -77,12 +79,14 @@ public final class ChatKeys {
         switch (key) {
             case "enter" -> draft.submit(true);
             case "tab" -> {
-                if (tab.isBusy() || tab.phase() == SessionStatus.Phase.STARTING) {
+                if (!draft.isShellCommand() && (tab.isBusy() || tab.phase() == SessionStatus.Phase.STARTING)) {
                     draft.submit(false);
                 }
             }
             case "esc" -> {
-                var _ = draft.stopEditing() || chat.sender().stop();
+                var _ = draft.stopEditing()
+                        || chat.shell().stop()
+                        || chat.sender().stop();
             }
             case "ctrl+c" -> interrupt(again);
             case "ctrl+x" -> afterCtrlX = true;
@@ -118,7 +122,9 @@ public final class ChatKeys {
         boolean stoppable = !tab.isStopping() && (!tab.isBusy() || tab.isInOwnTurn());
         if (again) {
             chat.run("quit");
-        } else if (draft.stopEditing() || (stoppable && chat.sender().stop())) {
+        } else if (draft.stopEditing()
+                || chat.shell().stop()
+                || (stoppable && chat.sender().stop())) {
             return;
         } else if (!draft.text().isEmpty() || !draft.attachments().isEmpty()) {
             draft.set("");

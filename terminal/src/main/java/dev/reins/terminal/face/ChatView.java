@@ -62,14 +62,14 @@ public final class ChatView {
             Line asking = Line.of("  ? ", Style.WARNING).plus("The agent has a question");
             below.add(asking.plus(" · Esc shows it", Style.MUTED));
         }
-        List<Line> above = new ArrayList<>();
+        List<Line> above = new ArrayList<>(chat.shell().liveRows(width));
         View centre;
         if (dialog != null && chat.dialogs().isArmed()) {
-            centre = dialog.view(width, Math.max(Math.min(5, height), height - below.size() - 3))
+            centre = dialog.view(width, Math.max(Math.min(5, height), height - below.size() - above.size() - 3))
                     .between(List.of(RULE), List.of(Line.EMPTY));
         } else {
             centre = composer(width, height, dialog == null);
-            int room = height - centre.rows().size() - below.size() - 1;
+            int room = height - centre.rows().size() - below.size() - above.size() - 1;
             if (dialog != null && room >= 6) {
                 above.add(RULE);
                 above.addAll(dialog.view(width, room - 1).rows());
@@ -101,7 +101,10 @@ public final class ChatView {
             text = new View(List.of(Line.of(hint(), Style.MUTED)), 0, 0);
         }
         List<Line> below = new ArrayList<>(List.of(Line.of("╰─── reins " + version, Style.MUTED)));
-        if (suggesting && keys.suggestions.isLoading()) {
+        if (chat.draft().isShellCommand()) {
+            below.add(Line.of("  Enter runs this in your shell", Style.WARNING)
+                    .plus(" · \\! starts a prompt with !", Style.MUTED));
+        } else if (suggesting && keys.suggestions.isLoading()) {
             below.add(Line.of("  Listing the files…", Style.MUTED));
         } else if (suggesting && !keys.suggestions.menu().isEmpty()) {
             below.addAll(keys.suggestions.menu().rows(width, Math.clamp(height / 3, 1, MAX_SUGGESTIONS)));
@@ -116,7 +119,7 @@ public final class ChatView {
         if (!tab.isBusy()) {
             return tab.hasChanges()
                     ? "Type a prompt, /diff to review the changes, /undo to take them back"
-                    : "Type a prompt, / for commands, @ for files";
+                    : "Type a prompt, / for commands, @ for files, ! for the shell";
         }
         return tab.canSteer() ? "Enter steers the turn, Tab queues" : "Enter queues the next prompt";
     }

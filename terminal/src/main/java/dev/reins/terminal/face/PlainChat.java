@@ -77,7 +77,7 @@ public final class PlainChat {
 
     /** Ctrl+C. */
     public void interrupt() {
-        if (!chat.sender().stop()) {
+        if (!chat.shell().stop() && !chat.sender().stop()) {
             chat.quit(ExitCode.INTERRUPTED);
         }
     }
@@ -199,7 +199,7 @@ public final class PlainChat {
             draft.set(draft.text() + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
         } else {
             draft.set(draft.editing() != null && !line.isEmpty() ? line : (draft.text() + line).stripTrailing());
-            boolean command = chat.isCommand(draft.text());
+            boolean command = chat.isCommand(draft.text()) || draft.isShellCommand();
             try {
                 draft.submit(true);
             } catch (RuntimeException e) {

@@ -54,7 +54,7 @@ final class Suggestions {
     }
 
     private List<MenuItem<String>> items(String text, int caret) {
-        mention = Mentions.at(text, caret);
+        mention = chat.draft().isShellCommand() ? null : Mentions.at(text, caret);
         boolean shortLine = text.length() <= MAX_COMMAND_CHARS && !text.contains("\n");
         optional = false;
         lead = "";
