@@ -70,7 +70,7 @@ class ChatTurnsTest extends PtyChatFixture {
                 .until(() -> tty.type("y").screen().contains("Allow once"));
         tty.type("1");
         dialog("echo pretend tests");
-        assertThat(tty.screen()).contains("› Cancel");
+        assertThat(tty.screen()).containsPattern("› \\d\\. Cancel");
         choose("Allow once");
 
         reins.awaitText("trace", "\"granted\":true");
@@ -89,7 +89,7 @@ class ChatTurnsTest extends PtyChatFixture {
         for (int field = 3; field <= 12; field++) {
             tty.awaitText("· " + field + " of 12").type(Tty.ENTER);
         }
-        tty.awaitText("› Submit").awaitText("(skipped)").type(Tty.ENTER);
+        tty.awaitText("› 1. Submit").awaitText("(skipped)").type(Tty.ENTER);
 
         tty.awaitText("extras:").awaitText(IDLE);
         assertThat(tty.lines())

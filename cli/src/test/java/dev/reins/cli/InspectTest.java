@@ -131,7 +131,7 @@ class InspectTest extends PtyChatFixture {
         tty.awaitText("The agent has a question")
                 .awaitText("session/request_permission")
                 .type("q");
-        dialog("› Cancel");
+        dialog(". Cancel");
 
         assertThat(tty.lines()).containsOnlyOnce("› go", "before", "meanwhile");
         assertThat(tty.isOn("?1049")).isFalse();

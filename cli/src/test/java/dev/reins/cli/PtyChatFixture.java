@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -88,11 +89,13 @@ abstract class PtyChatFixture {
 
     /** Moves up to a choice, and takes it. */
     void choose(String label) {
-        for (int i = 0; i < 10 && !tty.screen().contains("› " + label); i++) {
+        Pattern selected = Pattern.compile("› (\\d+\\. )?" + Pattern.quote(label));
+        for (int i = 0; i < 10 && !selected.matcher(tty.screen()).find(); i++) {
             List<String> before = markedRows();
             tty.type(Tty.UP).until("the selection moves", () -> !markedRows().equals(before));
         }
-        tty.awaitText("› " + label).type(Tty.ENTER);
+        tty.until(label + " is selected", () -> selected.matcher(tty.screen()).find())
+                .type(Tty.ENTER);
     }
 
     /** The selected row is among them. Other rows, such as one that counts seconds, change without a key. */

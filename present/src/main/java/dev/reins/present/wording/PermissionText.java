@@ -1,8 +1,10 @@
 package dev.reins.present.wording;
 
 import dev.reins.client.json.Json;
+import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
+import dev.reins.client.model.ToolKind;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a request for permission. */
 public final class PermissionText {
@@ -27,9 +30,18 @@ public final class PermissionText {
             case "read" -> "to read";
             case "search" -> "to search";
             case "fetch" -> request.isAboutHost() ? "to leave the sandbox" : "to fetch";
-            case "switch_mode" -> "to change mode";
+            case "switch_mode" -> plan(request) != null ? "you to approve its plan" : "to change mode";
             default -> "for permission";
         };
+    }
+
+    /** The Markdown of the plan that a request to change mode wants approved; null for any other request. */
+    public static @Nullable String plan(Question.Permission request) {
+        Entry.ToolCall call = request.toolCall();
+        String plan = call == null || !request.kind().equals(ToolKind.SWITCH_MODE)
+                ? ""
+                : call.input().get("plan").string("");
+        return plan.isBlank() ? null : plan;
     }
 
     /** What is asked, in one line: the command if there is one, and else the title. */

@@ -1,6 +1,7 @@
 package dev.reins.terminal.chat;
 
 import dev.reins.terminal.dialog.Dialog;
+import dev.reins.terminal.keys.Input;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -16,12 +17,17 @@ public final class DialogStack {
 
     private record OpenDialog(Dialog dialog, Runnable refresh) {}
 
+    /** For this long after a key, words in the draft are taken to be unfinished. */
+    private static final Duration MID_SENTENCE = Duration.ofSeconds(3);
+
     private final Chat chat;
     private final Deque<OpenDialog> opened = new ArrayDeque<>();
 
     private @Nullable Dialog last;
     private boolean armed;
     private long typing;
+    private long draftKeys;
+    private boolean midSentence;
     private long changes;
 
     DialogStack(Chat chat) {
@@ -57,7 +63,7 @@ public final class DialogStack {
         if (!Objects.equals(dialog, last)) {
             last = dialog;
             armed = false;
-            typed();
+            armAfterPause();
         }
         return dialog;
     }
@@ -69,6 +75,32 @@ public final class DialogStack {
 
     /** Something was typed into the draft, so a dialog that is not armed waits on. */
     public void typed() {
+        long mine = ++draftKeys;
+        midSentence = true;
+        chat.loop().after(MID_SENTENCE, () -> midSentence &= draftKeys != mine);
+        armAfterPause();
+    }
+
+    /** Whether text for a question goes on with a sentence in the draft instead. If so, the question waits again. */
+    public boolean yieldsToDraft(Input input) {
+        midSentence &=
+                !input.text().isEmpty() && chat.draft().text().codePoints().anyMatch(Character::isLetter);
+        armed &= !midSentence;
+        return midSentence;
+    }
+
+    /** Gives the current dialog a key, and tells it if no other follows soon. */
+    public void press(Dialog dialog, Input input) {
+        long mine = ++typing;
+        chat.loop().after(PAUSE, () -> {
+            if (typing == mine && dialog.equals(current())) {
+                dialog.typingPaused();
+            }
+        });
+        dialog.press(input);
+    }
+
+    private void armAfterPause() {
         long mine = ++typing;
         if (!armed && last != null) {
             chat.loop().after(PAUSE, () -> armed |= typing == mine);

@@ -52,6 +52,21 @@ public final class PromptDraft {
         composer.editor().set(text);
     }
 
+    /** Adds words to a tab's draft, on a line of their own. */
+    void append(Tab tab, String words) {
+        if (words.isBlank()) {
+            return;
+        }
+        boolean hidden = !tab.equals(chat.tab()) && chat.tabs().has(tab);
+        String before = hidden ? tab.draft : text();
+        String after = before.isEmpty() ? words : before + "\n" + words;
+        if (hidden) {
+            tab.draft = after;
+        } else {
+            set(after);
+        }
+    }
+
     public List<Content> attachments() {
         return attachments;
     }

@@ -13,6 +13,7 @@ import dev.reins.sessions.plan.PlanOutline;
 import dev.reins.store.home.ProjectRoot;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.dialog.QuestionDialogs;
+import dev.reins.terminal.dialog.TypedReply;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,12 +23,17 @@ import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The agents' open questions, the dialog of each, and what an answer sets off. */
 public final class QuestionPrompts {
+    private static final String WINDOW = "chat";
+
     /** Two agents can ask questions with the same id, and so can the agents of one tab before and after a new host. */
     private record QuestionKey(SessionController session, String id) {}
+
+    private record AskingDialog(Tab tab, Dialog dialog) {}
 
     private final Chat chat;
     /** Those that have been asked, until they are resolved. */
@@ -35,7 +41,7 @@ public final class QuestionPrompts {
 
     private final Set<QuestionKey> answeredHere = new HashSet<>();
     private final Map<Tab, List<Question>> alerted = new WeakHashMap<>();
-    private final Map<QuestionKey, Dialog> dialogs = new HashMap<>();
+    private final Map<QuestionKey, AskingDialog> dialogs = new HashMap<>();
 
     QuestionPrompts(Chat chat) {
         this.chat = chat;
@@ -53,6 +59,11 @@ public final class QuestionPrompts {
         tab.questions().forEach(question -> asked.put(keyOf(tab, question), question));
         Set<QuestionKey> open = new HashSet<>();
         chat.tabs().all().forEach(each -> each.questions().forEach(question -> open.add(keyOf(each, question))));
+        dialogs.forEach((key, asking) -> {
+            if (!open.contains(key)) {
+                chat.draft().append(asking.tab(), asking.dialog().unsentWords());
+            }
+        });
         dialogs.keySet().retainAll(open);
     }
 
@@ -75,7 +86,9 @@ public final class QuestionPrompts {
     Dialog dialog() {
         Tab tab = chat.tabs().shown();
         for (Question question : tab.questions()) {
-            Dialog dialog = dialogs.computeIfAbsent(keyOf(tab, question), _ -> dialogFor(tab, question));
+            Dialog dialog = dialogs.computeIfAbsent(
+                            keyOf(tab, question), _ -> new AskingDialog(tab, dialogFor(tab, question)))
+                    .dialog();
             if (!dialog.isDone()) {
                 return dialog;
             }
@@ -86,7 +99,13 @@ public final class QuestionPrompts {
     private Dialog dialogFor(Tab tab, Question question) {
         Consumer<Answer> reply = answer -> answer(tab, question, answer);
         return QuestionDialogs.of(
-                question, tab.agentName, tab.workspace(), offerFor(tab, question), reply, chat::browse);
+                question,
+                tab.agentName,
+                tab.workspace(),
+                offerFor(tab, question),
+                reply,
+                new QuestionWords(tab, question),
+                chat::browse);
     }
 
     private QuestionDialogs.SavableRules offerFor(Tab tab, Question question) {
@@ -116,12 +135,20 @@ public final class QuestionPrompts {
     }
 
     private void answer(Tab tab, Question question, Answer answer) {
+        deliver(tab, question, answer, approvals -> approvals.answer(question, answer, WINDOW));
+    }
+
+    /** Tells whether the question was still open. */
+    private boolean deliver(
+            Tab tab, Question question, Answer answer, Predicate<SessionController.ApprovalCommands> send) {
         try {
-            if (tab.controller().approvals().answer(question, answer, "chat")) {
+            boolean taken = send.test(tab.controller().approvals());
+            if (taken) {
                 answeredHere.add(keyOf(tab, question));
                 tab.transcript.answered(question, answer);
                 tab.refresh();
             }
+            return taken;
         } catch (RuntimeException notTaken) {
             dialogs.remove(keyOf(tab, question));
             throw notTaken;
@@ -129,6 +156,42 @@ public final class QuestionPrompts {
     }
 
     public boolean isAsking(Dialog dialog) {
-        return dialogs.containsValue(dialog);
+        return dialogs.values().stream().anyMatch(asking -> asking.dialog().equals(dialog));
+    }
+
+    /** Takes the words that are typed at one question. Those that do not reach the agent go to the draft. */
+    private final class QuestionWords implements TypedReply.WordsReceiver {
+        private final Tab tab;
+        private final Question question;
+
+        QuestionWords(Tab tab, Question question) {
+            this.tab = tab;
+            this.question = question;
+        }
+
+        @Override
+        public boolean runsAsCommand(String words) {
+            boolean command = UserShell.isCommand(words);
+            if (command) {
+                chat.shell().run(words);
+            }
+            return command;
+        }
+
+        @Override
+        public void decline(String words) {
+            boolean sent = false;
+            try {
+                sent = deliver(
+                        tab, question, Answer.decline(), approvals -> approvals.decline(question, words, WINDOW));
+            } finally {
+                keep(sent ? "" : words);
+            }
+        }
+
+        @Override
+        public void keep(String words) {
+            chat.draft().append(tab, words);
+        }
     }
 }

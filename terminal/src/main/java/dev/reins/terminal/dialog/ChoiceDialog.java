@@ -12,10 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A dialog with something to read and a few choices. It starts on the last choice, which is also what leaving means, so that
- * choice must be harmless. Typed and pasted text does nothing: only the arrows move the selection, and only Enter takes it.
+ * choice must be harmless. The arrows move the selection, and Enter takes it. Text does nothing, except in an agent's
+ * question: there a number that stands alone picks its choice, and any other text is a {@link TypedReply}.
  */
 public final class ChoiceDialog extends Dialog {
     private final Menu<Runnable> menu = new Menu<>();
@@ -25,6 +28,16 @@ public final class ChoiceDialog extends Dialog {
     private Line title = Line.EMPTY;
     private ScrollPane body = new ScrollPane(_ -> List.of());
     private boolean invalidReply;
+    private final @Nullable TypedReply typed;
+
+    private ChoiceDialog() {
+        this.typed = null;
+    }
+
+    /** For an agent's question. */
+    ChoiceDialog(TypedReply.WordsReceiver words) {
+        this.typed = new TypedReply(words);
+    }
 
     /** Asks before something is done. It starts on Cancel. */
     public static Dialog confirm(String title, List<Line> body, String yesLabel, Consumer<Boolean> outcome) {
@@ -61,10 +74,24 @@ public final class ChoiceDialog extends Dialog {
         add(new MenuItem<>(showPage, label, ""));
     }
 
+    /** Adds the choice that asks for words. */
+    void declineWithWords() {
+        link(TypedReply.LABEL, requireNonNull(typed)::beginWords);
+    }
+
     private void add(MenuItem<Runnable> choice) {
         choices.add(choice);
-        menu.show(choices);
-        menu.select(choice::equals);
+        menu.show(
+                typed == null
+                        ? choices
+                        : IntStream.range(0, choices.size())
+                                .mapToObj(i -> choices.get(i).withNumber(i))
+                                .toList());
+        select(choices.size() - 1);
+    }
+
+    private void select(int index) {
+        menu.select(item -> item.value().equals(choices.get(index).value()));
     }
 
     void selectFirst() {
@@ -79,12 +106,53 @@ public final class ChoiceDialog extends Dialog {
 
     @Override
     public View view(int width, int height) {
+        if (typed != null && typed.isWriting()) {
+            List<String> keys = List.of("Enter send", "Esc back to the choices");
+            return DialogLayout.of(title, body, rows -> typed.view(width, rows), typed.problem(), keys, width, height);
+        }
+        List<String> keys = new ArrayList<>(hints);
+        keys.addFirst(typed == null ? "" : "1-" + choices.size() + " pick");
         return DialogLayout.of(
-                title, body, rows -> View.of(menu.wholeRows(width, rows)), Line.EMPTY, hints, width, height);
+                title, body, rows -> View.of(menu.wholeRows(width, rows)), Line.EMPTY, keys, width, height);
     }
 
     @Override
     public void press(Input input) {
+        if (typed == null) {
+            choose(input);
+        } else if (typed.isWriting()) {
+            finishWith(body.press(input) ? null : typed.press(input));
+        } else if (!input.text().isEmpty()) {
+            int index = typed.add(input, choices.size());
+            select(index < 0 ? choices.size() - 1 : index);
+        } else {
+            if (typed.hasNumber() && !input.is("enter", "up", "down")) {
+                select(choices.size() - 1);
+            }
+            typed.clear();
+            choose(input);
+        }
+    }
+
+    @Override
+    public void typingPaused() {
+        if (typed != null && typed.hasNumber()) {
+            press(new Input.Key("enter"));
+        }
+    }
+
+    @Override
+    public String unsentWords() {
+        return typed == null || isDone() ? "" : typed.words();
+    }
+
+    private void finishWith(@Nullable Runnable outcome) {
+        if (outcome != null) {
+            finish(outcome);
+        }
+    }
+
+    private void choose(Input input) {
         if (DialogLayout.isCancel(input)) {
             choices.getLast().value().run();
         } else if (input.is("enter")) {
@@ -98,9 +166,16 @@ public final class ChoiceDialog extends Dialog {
 
     @Override
     public List<Line> ask() {
-        Line refusal = Line.of("That is not one of the numbers.", Style.BAD);
-        List<Line> lead = invalidReply ? List.of(refusal) : Line.concat(List.of(title), body.lines());
-        Line prompt = Line.of("Type a number, or an empty line to cancel.");
+        Line refusal = typed != null ? typed.problem() : Line.of("That is not one of the numbers.", Style.BAD);
+        if (typed != null && typed.isWriting()) {
+            return Line.concat(
+                    refusal.unlessEmpty(),
+                    List.of(Line.of("Type what to do instead, or an empty line to only decline.")));
+        }
+        List<Line> lead =
+                invalidReply && !refusal.isEmpty() ? List.of(refusal) : Line.concat(List.of(title), body.lines());
+        Line prompt = Line.of(
+                "Type a number, " + (typed == null ? "" : "or what to do instead, ") + "or an empty line to cancel.");
         return Line.concat(lead, MenuItem.numbered(choices), List.of(prompt));
     }
 
@@ -108,13 +183,18 @@ public final class ChoiceDialog extends Dialog {
     public void reply(String line) {
         Runnable chosen = line.isBlank() ? choices.getLast().value() : MenuItem.byNumber(choices, line.strip());
         invalidReply = chosen == null;
-        if (chosen != null) {
+        if (typed != null && (typed.isWriting() || chosen == null)) {
+            finishWith(typed.submit(line));
+        } else if (chosen != null) {
+            if (typed != null) {
+                typed.clear();
+            }
             chosen.run();
         }
     }
 
     @Override
     public TypingMode typing() {
-        return TypingMode.UNUSED;
+        return typed != null && (typed.isWriting() || typed.hasNumber()) ? TypingMode.TEXT : TypingMode.UNUSED;
     }
 }

@@ -31,6 +31,14 @@ public abstract class Dialog {
 
     public abstract void press(Input input);
 
+    /** No key has followed the last one for a moment, so a number that was typed is no start of a sentence. */
+    public void typingPaused() {}
+
+    /** Words that were typed into it, and would be lost if it went away now. */
+    public String unsentWords() {
+        return "";
+    }
+
     /** For the line-by-line mode: the current step, ending in a line that says what to type. */
     public abstract List<Line> ask();
 

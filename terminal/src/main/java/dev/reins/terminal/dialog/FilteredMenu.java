@@ -8,6 +8,7 @@ import dev.reins.terminal.text.View;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A menu that narrows as one types, on the screen or line by line. */
@@ -20,6 +21,7 @@ final class FilteredMenu<T> {
     private List<MenuItem<T>> matches = List.of();
     private Function<String, List<MenuItem<T>>> fromFilter = _ -> List.of();
     private boolean touched;
+    private boolean showsNumbers;
 
     /** The matches as they were last read out. A number means what it meant then, whatever has arrived since. */
     private List<MenuItem<T>> listed = List.of();
@@ -36,7 +38,7 @@ final class FilteredMenu<T> {
         boolean hadCurrent = items.stream().anyMatch(MenuItem::current);
         items = List.copyOf(all);
         matches = matching();
-        menu.show(matches);
+        showMatches();
         if (!touched && !hadCurrent && items.stream().anyMatch(MenuItem::current)) {
             menu.select(MenuItem::current);
         }
@@ -71,11 +73,36 @@ final class FilteredMenu<T> {
         return made.isEmpty() ? MatchRanking.of(items, filter.text()) : made;
     }
 
+    /** Puts its number before each entry, while there is no filter. */
+    void showNumbers() {
+        showsNumbers = true;
+        showMatches();
+    }
+
+    private void showMatches() {
+        boolean numbers = showsNumbers && !isFiltered();
+        menu.show(
+                !numbers
+                        ? matches
+                        : IntStream.range(0, matches.size())
+                                .mapToObj(i -> matches.get(i).withNumber(i))
+                                .toList());
+    }
+
     private void narrow() {
         matches = matching();
-        menu.show(matches);
+        showMatches();
         menu.select(item -> item.current() || isFiltered());
         listedFrom = 0;
+    }
+
+    String filterText() {
+        return filter.text();
+    }
+
+    void select(T value) {
+        touched = true;
+        menu.select(item -> item.value().equals(value));
     }
 
     boolean isFiltered() {

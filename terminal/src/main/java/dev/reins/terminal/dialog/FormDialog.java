@@ -22,6 +22,7 @@ final class FormDialog extends Dialog {
     private final Question.Form form;
     private final String agent;
     private final Consumer<Answer> outcome;
+    private final TypedReply.WordsReceiver words;
     private final List<FieldInput> inputs;
 
     /** Each field's answer so far, which starts as its default. A skipped field's is absent. */
@@ -32,7 +33,8 @@ final class FormDialog extends Dialog {
     private Line problem = Line.EMPTY;
     private @Nullable Dialog review;
 
-    FormDialog(Question.Form form, String agent, Consumer<Answer> outcome) {
+    FormDialog(Question.Form form, String agent, Consumer<Answer> outcome, TypedReply.WordsReceiver words) {
+        this.words = words;
         this.form = form;
         this.agent = agent;
         this.outcome = outcome;
@@ -57,7 +59,9 @@ final class FormDialog extends Dialog {
     @Override
     public void press(Input input) {
         if (review != null) {
-            review.press(input);
+            Dialog shown = review;
+            shown.press(input);
+            endIfDeclined(shown);
         } else if (DialogLayout.isCancel(input)) {
             cancel();
         } else if (input.is("ctrl+d")) {
@@ -92,7 +96,9 @@ final class FormDialog extends Dialog {
     @Override
     public void reply(String line) {
         if (review != null) {
-            review.reply(line);
+            Dialog shown = review;
+            shown.reply(line);
+            endIfDeclined(shown);
             return;
         }
         switch (line.strip()) {
@@ -113,7 +119,32 @@ final class FormDialog extends Dialog {
 
     @Override
     public TypingMode typing() {
-        return review != null ? TypingMode.UNUSED : field().secret() ? TypingMode.SECRET : TypingMode.TEXT;
+        return review != null ? review.typing() : field().secret() ? TypingMode.SECRET : TypingMode.TEXT;
+    }
+
+    @Override
+    public void typingPaused() {
+        if (review != null) {
+            review.typingPaused();
+        } else if (inputs.get(step) instanceof SingleChoice choice && choice.takeNumber()) {
+            offer(choice.value());
+        }
+    }
+
+    @Override
+    public String unsentWords() {
+        return isDone() ? "" : review != null ? review.unsentWords() : unmatchedWords();
+    }
+
+    private String unmatchedWords() {
+        return review == null && inputs.get(step) instanceof SingleChoice choice ? choice.unmatchedWords() : "";
+    }
+
+    /** A review that has ended without going back has ended the form, also where it took words. */
+    private void endIfDeclined(Dialog shown) {
+        if (shown.isDone() && shown.equals(review)) {
+            finish();
+        }
     }
 
     private Field field() {
@@ -170,7 +201,7 @@ final class FormDialog extends Dialog {
     /** A form without fields is only a request for consent, so it starts on Cancel. */
     private Dialog review() {
         boolean filled = !inputs.isEmpty();
-        ChoiceDialog dialog = new ChoiceDialog();
+        ChoiceDialog dialog = new ChoiceDialog(words);
         dialog.page(filled ? "Review your answers" : "Do you agree?", this::answers);
         dialog.choice("Submit", "", () -> answer(Answer.accept(submitted())));
         if (filled) {
@@ -232,6 +263,7 @@ final class FormDialog extends Dialog {
     }
 
     private void answer(Answer answer) {
+        words.keep(unmatchedWords());
         finish(() -> outcome.accept(answer));
     }
 }

@@ -30,6 +30,11 @@ public record MenuItem<T>(T value, String label, String detail, boolean current)
         return new MenuItem<>(value, label, detail, value.equals(inUse));
     }
 
+    /** This entry at an index, with its number before its label. */
+    MenuItem<T> withNumber(int index) {
+        return new MenuItem<>(value, (index + 1) + ". " + label, detail, current);
+    }
+
     /** For the line-by-line mode, where an entry is named by its number: this entry at an index. */
     Line numbered(int index) {
         return Line.of((index + 1) + ". " + label.replace('\n', ' ') + (current ? " (current)" : ""))

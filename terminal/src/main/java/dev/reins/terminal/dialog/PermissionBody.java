@@ -1,12 +1,16 @@
 package dev.reins.terminal.dialog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
+import dev.reins.present.wording.HiddenText;
 import dev.reins.present.wording.PermissionText;
 import dev.reins.present.wording.ShortPaths;
+import dev.reins.terminal.markdown.MarkdownStream;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.tools.DiffLines;
@@ -40,6 +44,16 @@ final class PermissionBody {
         Json input = call == null ? Json.ABSENT : call.input();
         String description = input.get("description").string();
         shownTexts.addAll(request.paths());
+        String plan = PermissionText.plan(request);
+        if (plan != null) {
+            rows.addAll(MarkdownStream.render(HiddenText.characters(plan), width));
+            // The titles only ask for approval once more.
+            shownTexts.addAll(List.of(
+                    plan.strip(),
+                    request.title().strip(),
+                    requireNonNull(call).title().strip()));
+            input = input.with("plan", Json.ABSENT).with("planFilePath", Json.ABSENT);
+        }
         if (request.command() != null) {
             command(request.command());
             shownTexts.add(request.command() + " (" + description + ")");
@@ -79,7 +93,7 @@ final class PermissionBody {
     }
 
     private void command(String command) {
-        shownTexts.add(command);
+        shownTexts.add(command.strip());
         Line lead = Line.of("$ ", Style.MUTED);
         for (Line line : VisibleText.lines(command, Style.ACCENT)) {
             rows.addAll(line.wrap(width, lead, Line.of("    ")));
@@ -88,7 +102,7 @@ final class PermissionBody {
     }
 
     private void addText(@Nullable String text, Style style) {
-        if (text != null && shownTexts.add(text)) {
+        if (text != null && shownTexts.add(text.strip())) {
             rows.addAll(VisibleText.lines(text, style));
         }
     }

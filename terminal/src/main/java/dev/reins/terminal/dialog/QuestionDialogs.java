@@ -30,20 +30,21 @@ public final class QuestionDialogs {
         public static final SavableRules NONE = new SavableRules(List.of(), _ -> "", (_, _) -> {});
     }
 
-    /** The answer is told once. An address is opened only when the user chooses Submit, and before the answer. */
+    /** The answer is told once, or else {@code words} declines. An address is opened only when the user chooses Submit, and before the answer. */
     public static Dialog of(
             Question question,
             String agentName,
             Path workspace,
             SavableRules offer,
             Consumer<Answer> answer,
+            TypedReply.WordsReceiver words,
             Consumer<String> openUrl) {
         String agent = VisibleText.text(agentName);
         return switch (question) {
             case Question.Permission request ->
-                new PermissionPages(request, agent, workspace, offer, answer).ask(new ChoiceDialog());
-            case Question.Form form -> new FormDialog(form, agent, answer);
-            case Question.Url request -> url(request, agent, answer, openUrl);
+                new PermissionPages(request, agent, workspace, offer, answer).ask(new ChoiceDialog(words));
+            case Question.Form form -> new FormDialog(form, agent, answer, words);
+            case Question.Url request -> url(request, agent, answer, words, openUrl);
         };
     }
 
@@ -62,6 +63,7 @@ public final class QuestionDialogs {
             if (!offer.rules().isEmpty()) {
                 dialog.link("Allow and save a rule…", () -> offerRules(dialog, RuleScope.PROJECT));
             }
+            dialog.declineWithWords();
             dialog.choice("Cancel", "", () -> answer.accept(Answer.cancel()));
             return dialog;
         }
@@ -86,10 +88,15 @@ public final class QuestionDialogs {
         }
     }
 
-    private static Dialog url(Question.Url request, String agent, Consumer<Answer> answer, Consumer<String> openUrl) {
+    private static Dialog url(
+            Question.Url request,
+            String agent,
+            Consumer<Answer> answer,
+            TypedReply.WordsReceiver words,
+            Consumer<String> openUrl) {
         UrlCheck address = UrlCheck.of(request.url());
         List<Line> body = new ArrayList<>();
-        ChoiceDialog dialog = new ChoiceDialog();
+        ChoiceDialog dialog = new ChoiceDialog(words);
         dialog.page(agent + " asks to open a page", _ -> body);
         if (address.host() != null) {
             body.add(Line.of("Host:    ", Style.MUTED).plus(address.host(), Style.STRONG));

@@ -12,9 +12,20 @@ final class SingleChoice implements FieldInput {
     private final List<MenuItem<Json>> items;
     private final FilteredMenu<Json> menu;
 
+    /** Where an entry starts with a digit, digits filter. */
+    private final boolean numbered;
+
+    /** The number that was typed last, with nothing after it. */
+    private String number = "";
+
     SingleChoice(List<MenuItem<Json>> items) {
         this.items = items;
         this.menu = new FilteredMenu<>(items);
+        this.numbered = items.size() < 10
+                && items.stream().noneMatch(item -> item.label().matches("\\d.*"));
+        if (numbered) {
+            menu.showNumbers();
+        }
     }
 
     /** With no default it starts on No. */
@@ -35,11 +46,32 @@ final class SingleChoice implements FieldInput {
 
     @Override
     public void press(Input input) {
-        menu.press(input);
+        String before = number;
+        boolean first = numbered && before.isEmpty() && !menu.isFiltered() && input instanceof Input.Chars;
+        Json picked = first ? MenuItem.byNumber(items, input.text()) : null;
+        number = picked == null ? "" : input.text();
+        if (picked != null) {
+            menu.select(picked);
+        } else {
+            menu.press(before.isEmpty() || input.text().isEmpty() ? input : new Input.Chars(before + input.text()));
+        }
+    }
+
+    /** Whether the selection was made by a number, which is then spent. */
+    boolean takeNumber() {
+        boolean typed = !number.isEmpty();
+        number = "";
+        return typed;
+    }
+
+    /** What was typed, if it fits no choice. */
+    String unmatchedWords() {
+        return menu.selected() == null ? menu.filterText() : "";
     }
 
     @Override
     public @Nullable Json value() {
+        number = "";
         return menu.selected();
     }
 

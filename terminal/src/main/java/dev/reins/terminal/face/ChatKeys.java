@@ -62,6 +62,8 @@ public final class ChatKeys {
         boolean typesSlash = input instanceof Input.Chars(String text) && text.startsWith("/");
         if (!chat.questions().isAsking(dialog)) {
             dialog.press(input);
+        } else if (chat.dialogs().yieldsToDraft(input)) {
+            type(input);
         } else if (input.is("esc", "ctrl+c") && chat.shell().stop()) {
             return;
         } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
@@ -69,7 +71,7 @@ public final class ChatKeys {
         } else if (dialog.typing() == Dialog.TypingMode.UNUSED && typesSlash) {
             CommandPalette.open(chat).press(input);
         } else if (!(input.is("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n") && shortcut(input.name(), false))) {
-            dialog.press(input);
+            chat.dialogs().press(dialog, input);
         }
     }
 

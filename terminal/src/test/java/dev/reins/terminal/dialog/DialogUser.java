@@ -11,6 +11,7 @@ import dev.reins.client.model.ToolKind;
 import dev.reins.terminal.keys.Input;
 import dev.reins.terminal.text.Line;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -100,5 +101,27 @@ final class DialogUser {
 
     static List<Choice> colours() {
         return List.of(new Choice("r", "Red", "Warm", null), new Choice("b", "Blue", "Cool", null));
+    }
+
+    /** Notes words beside the answers. */
+    static TypedReply.WordsReceiver wordsInto(Consumer<Object> told) {
+        return new TypedReply.WordsReceiver() {
+            @Override
+            public boolean runsAsCommand(String words) {
+                return words.startsWith("!");
+            }
+
+            @Override
+            public void decline(String words) {
+                told.accept("declined: " + words);
+            }
+
+            @Override
+            public void keep(String words) {
+                if (!words.isEmpty()) {
+                    told.accept("kept: " + words);
+                }
+            }
+        };
     }
 }

@@ -128,6 +128,12 @@ class DialogsTest {
 
     private static Dialog question(Question question) {
         return QuestionDialogs.of(
-                question, "claude", Path.of("/workspace"), QuestionDialogs.SavableRules.NONE, _ -> {}, _ -> {});
+                question,
+                "claude",
+                Path.of("/workspace"),
+                QuestionDialogs.SavableRules.NONE,
+                _ -> {},
+                DialogUser.wordsInto(_ -> {}),
+                _ -> {});
     }
 }

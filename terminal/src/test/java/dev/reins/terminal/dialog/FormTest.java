@@ -22,12 +22,19 @@ class FormTest {
     private static final Field.Text ANY = new Field.Text(null, null, null, null);
 
     private final List<Answer> told = new ArrayList<>();
+    private final List<Object> words = new ArrayList<>();
     private Question.Form form;
 
     private Dialog dialog(Field... fields) {
         form = form(fields);
         return QuestionDialogs.of(
-                form, "claude", Path.of("/workspace"), QuestionDialogs.SavableRules.NONE, told::add, _ -> {});
+                form,
+                "claude",
+                Path.of("/workspace"),
+                QuestionDialogs.SavableRules.NONE,
+                told::add,
+                DialogUser.wordsInto(words::add),
+                _ -> {});
     }
 
     private Dialog everyType() {
@@ -80,8 +87,8 @@ class FormTest {
                 Colour · 1 of 2 · optional
                 claude asks: Which colour?
 
-                  Red   Warm
-                › Blue  Cool
+                  1. Red   Warm
+                › 2. Blue  Cool
 
                 Enter next · Ctrl+X skip · Ctrl+D decline · Esc cancel
                 """);
@@ -159,5 +166,31 @@ class FormTest {
         List.of("", "", "").forEach(dialog::reply);
         everyType().reply("");
         assertThat(told).containsExactly(Answer.cancel(), Answer.cancel());
+    }
+
+    @Test
+    void aNumberPicksAChoiceAndThenSubmits() {
+        Dialog dialog = dialog(field("colour", true, null, new Field.Select(colours())));
+        type(dialog, "2");
+        assertThat(see(dialog)).contains("1. Red", "› 2. Blue");
+        dialog.typingPaused();
+        dialog.typingPaused();
+        assertThat(told).isEmpty();
+        type(dialog, "1");
+        dialog.typingPaused();
+        assertThat(sent()).isEqualTo("{'colour':'b'}");
+    }
+
+    @Test
+    void wordsThatFitNoChoiceAreKeptAndThoseAtTheReviewDecline() {
+        Dialog dialog = dialog(field("colour", true, null, new Field.Select(colours())));
+        type(dialog, "2 greens");
+        dialog.typingPaused();
+        press(dialog, "enter", "esc");
+        Dialog consent = dialog();
+        type(consent, "not now");
+        press(consent, "enter");
+        assertThat(consent.isDone()).isTrue();
+        assertThat(words).containsExactly("kept: 2 greens", "declined: not now");
     }
 }

@@ -29,7 +29,13 @@ class PermissionDialogTest {
 
     private Dialog dialog(Question question) {
         return QuestionDialogs.of(
-                question, "codex", Path.of("/workspace"), QuestionDialogs.SavableRules.NONE, told::add, told::add);
+                question,
+                "codex",
+                Path.of("/workspace"),
+                QuestionDialogs.SavableRules.NONE,
+                told::add,
+                DialogUser.wordsInto(told::add),
+                told::add);
     }
 
     @Test
@@ -44,13 +50,14 @@ class PermissionDialogTest {
                 sandbox: false
                 Count
 
-                  Yes, proceed  allows once
-                  Yes, and don't ask again for commands that start with
+                  1. Yes, proceed  allows once
+                  2. Yes, and don't ask again for commands that start with
                     `echo one`  allows always
-                  No            rejects
-                › Cancel
+                  3. No            rejects
+                  4. No, and say what to do instead
+                › 5. Cancel
 
-                ↑↓ move · Enter select · Esc cancel
+                1-5 pick · ↑↓ move · Enter select · Esc cancel
                 """);
     }
 
@@ -63,7 +70,7 @@ class PermissionDialogTest {
         Question request = new Question.Permission(
                 "q1", "s1", "ls", null, ToolKind.EXECUTE, null, List.of(), "ls", options, Json.ABSENT, null);
         assertThat(see(dialog(request)))
-                .contains("  Allow once\n  Allow once  allows always\n  Look only   effect unknown\n");
+                .contains("  1. Allow once\n  2. Allow once  allows always\n  3. Look only   effect unknown\n");
     }
 
     @Test
@@ -84,7 +91,89 @@ class PermissionDialogTest {
         assertThat(told).isEmpty();
         press(dialog, "enter");
         press(dialog(command("ls")), "down", "esc");
-        assertThat(told).containsExactly(Answer.cancel(), Answer.cancel());
+        assertThat(told).containsExactly("declined: y1a 1", Answer.cancel());
+    }
+
+    @Test
+    void aNumberPicksItsChoiceAfterAPauseOrWithEnter() {
+        Dialog dialog = dialog(command("ls"));
+        type(dialog, "2");
+        assertThat(told).isEmpty();
+        dialog.typingPaused();
+        Dialog other = dialog(command("ls"));
+        type(other, "3");
+        press(other, "enter");
+        other.typingPaused();
+        assertThat(told).containsExactly(new Answer.Choose("always"), new Answer.Choose("no"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"no, keep that file", "1 more thing", "keep 1", "2nd one", "11 or so"})
+    void wordsDeclineWhateverDigitsTheyHave(String words) {
+        Dialog dialog = dialog(command("ls"));
+        type(dialog, words.substring(0, 2));
+        for (char next : words.substring(2).toCharArray()) {
+            dialog.typingPaused();
+            type(dialog, String.valueOf(next));
+        }
+        assertThat(see(dialog)).contains("$ ls", "No, and say what to do instead:\n› " + words);
+        press(dialog, "enter");
+        assertThat(told).containsExactly("declined: " + words);
+    }
+
+    @Test
+    void aNumberThatIsPastedTakenBackOrLeftOfWordsPicksNothing() {
+        Dialog pasted = dialog(command("ls"));
+        pasted.press(new Input.Paste("1"));
+        Dialog left = dialog(command("ls"));
+        type(left, "1x");
+        press(left, "backspace");
+        Dialog takenBack = dialog(command("ls"));
+        type(takenBack, "1");
+        press(takenBack, "backspace");
+        for (Dialog dialog : List.of(pasted, left, takenBack)) {
+            dialog.typingPaused();
+            press(dialog, "enter");
+        }
+        assertThat(told).containsExactly(Answer.cancel());
+    }
+
+    @Test
+    void wordsThatAreLeftAreKeptAndAYesIsNotSentAsANo() {
+        Dialog dialog = dialog(command("ls"));
+        type(dialog, "yes");
+        press(dialog, "enter");
+        assertThat(see(dialog)).contains("words would decline");
+        assertThat(dialog.unsentWords()).isEqualTo("yes");
+        press(dialog, "esc");
+        assertThat(see(dialog)).contains("› 5. Cancel");
+        press(dialog, "up", "enter", "enter");
+        assertThat(told).containsExactly("kept: yes", "declined: ");
+    }
+
+    @Test
+    void lineByLineWordsDeclineAtOnceOrAfterTheirChoice() {
+        dialog(command("ls")).reply("use find");
+        Dialog dialog = dialog(command("ls"));
+        dialog.reply("!pwd");
+        assertThat(text(dialog.ask())).contains("$ ls");
+        dialog.reply("4");
+        dialog.reply("1");
+        assertThat(text(dialog.ask())).contains("Type what to do instead");
+        dialog.reply("1 is enough");
+        assertThat(told).containsExactly("declined: use find", "declined: 1 is enough");
+    }
+
+    @Test
+    void aPlanIsShownOnceAsMarkdown() {
+        String plan = "# Steps\n\n- Add **tests**\u202E\n";
+        Json input = Json.object("plan", plan, "planFilePath", "/home/plans/a.md");
+        ToolContent repeated = new ToolContent.Output(new Content.Text(plan.strip()));
+        assertThat(see(dialog(permission("Ready to code?", ToolKind.SWITCH_MODE, null, input, List.of(), repeated))))
+                .startsWith("codex asks you to approve its plan\n")
+                .containsOnlyOnce("Steps")
+                .contains("• Add tests<U+202E>")
+                .doesNotContain("**", "plan:", "a.md", "Ready");
     }
 
     @Test
@@ -130,13 +219,13 @@ class PermissionDialogTest {
     void aLongBodySaysHowMuchIsHiddenAndScrollsAboveTheChoices() {
         Dialog dialog = dialog(command("true\n".repeat(30) + "last"));
         assertThat(see(dialog, 100, 12))
-                .contains("↓ 26 more lines", "Yes, proceed", "› Cancel")
+                .contains("↓ 27 more lines", "Yes, proceed", "› 5. Cancel")
                 .doesNotContain("last");
-        assertThat(see(dialog, 20, 5)).contains("↓ 32 more", "› Cancel");
+        assertThat(see(dialog, 20, 5)).contains("↓ 32 more", "› 5. Cancel");
         for (int i = 0; i < 30; i++) {
             press(dialog, "pagedown");
         }
-        assertThat(see(dialog, 100, 12)).contains("last", "↑ 26 more lines", "› Cancel");
+        assertThat(see(dialog, 100, 12)).contains("last", "↑ 27 more lines", "› 5. Cancel");
     }
 
     @Test
@@ -158,8 +247,8 @@ class PermissionDialogTest {
     @Test
     void lineByLineOnlyANumberGrants() {
         Dialog dialog = dialog(command("ls"));
-        assertThat(text(dialog.ask())).contains("$ ls", "1. Yes, proceed", "4. Cancel");
-        List.of("yes", "0", "5", "99999999999").forEach(dialog::reply);
+        assertThat(text(dialog.ask())).contains("$ ls", "1. Yes, proceed", "5. Cancel");
+        List.of("yes", "0", "6", "/permisions all", "99999999999").forEach(dialog::reply);
         assertThat(text(dialog.ask())).contains("not one of the numbers");
         dialog.reply("2");
         dialog(command("ls")).reply("");

@@ -24,17 +24,18 @@ class SavingRuleTest {
             new QuestionDialogs.SavableRules(
                     rules, scope -> "Saved for " + scope + ".", (rule, scope) -> told.addAll(List.of(rule, scope))),
             told::add,
+            DialogUser.wordsInto(told::add),
             told::add);
 
     @Test
     void eachRuleIsShownWithItsReachBeforeOneIsChosen() {
-        press(dialog, "up", "enter");
+        press(dialog, "up", "up", "enter");
         assertThat(see(dialog))
                 .contains(
                         "allow command \"git log -3\"\n  Exactly this command line.",
                         "allow command \"git log *\"\n  This command with any further arguments",
                         "Saved for PROJECT.",
-                        "› Back");
+                        "› 4. Back");
         assertThat(told).isEmpty();
 
         press(dialog, "up", "up", "enter");
@@ -44,7 +45,7 @@ class SavingRuleTest {
 
     @Test
     void aRuleIsForEveryProjectOnlyOnceThatIsChosen() {
-        press(dialog, "up", "enter", "up", "enter");
+        press(dialog, "up", "up", "enter", "up", "enter");
         assertThat(see(dialog)).contains("Saved for EVERYWHERE.", "Save everywhere: allow command \"git log *\"");
         assertThat(dialog.isDone()).isFalse();
 
@@ -54,8 +55,8 @@ class SavingRuleTest {
 
     @Test
     void leavingTheRulesGoesBackToTheQuestion() {
-        press(dialog, "up", "enter", "enter");
-        assertThat(see(dialog)).contains("$ git log -3", "› Cancel");
+        press(dialog, "up", "up", "enter", "enter");
+        assertThat(see(dialog)).contains("$ git log -3", "› 6. Cancel");
         assertThat(dialog.isDone()).isFalse();
 
         press(dialog, "enter");
