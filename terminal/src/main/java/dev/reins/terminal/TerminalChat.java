@@ -37,6 +37,7 @@ import dev.reins.terminal.commands.ShareCommands;
 import dev.reins.terminal.commands.TaskCommands;
 import dev.reins.terminal.commands.ViewCommands;
 import dev.reins.terminal.commands.WorktreeCommands;
+import dev.reins.terminal.face.BranchWatcher;
 import dev.reins.terminal.face.ChatKeys;
 import dev.reins.terminal.face.ChatView;
 import dev.reins.terminal.face.PlainChat;
@@ -171,7 +172,8 @@ public final class TerminalChat {
         }
         Screen screen = mode == ChatMode.LIVE ? TerminalScreen.open(env, inputs) : new PlainScreen(out, env, cache);
         try (screen;
-                Chat chat = new Chat(workbench, request, sessions, screen, mode != ChatMode.LIVE)) {
+                Chat chat = new Chat(workbench, request, sessions, screen, mode != ChatMode.LIVE);
+                BranchWatcher branches = mode == ChatMode.LIVE ? new BranchWatcher(env, chat.loop()::redraw) : null) {
             if (plan != null) {
                 chat.tabs().open(plan);
             } else if (attached != null) {
@@ -179,8 +181,9 @@ public final class TerminalChat {
                 warnOfUnusedFlags(attached.status());
             }
             onSignal = number -> chat.loop().postInput(() -> chat.quit(128 + number));
-            Runnable draw =
-                    screen instanceof PlainScreen plain ? plain(chat, plain, mode, in) : live(chat, keys, version);
+            Runnable draw = screen instanceof PlainScreen plain
+                    ? plain(chat, plain, mode, in)
+                    : live(chat, keys, requireNonNull(branches), version);
             addCommands(chat);
             begin(chat);
             warmUp(chat, Duration.ofMillis(50), Transcript::warmUp);
@@ -198,9 +201,9 @@ public final class TerminalChat {
         }
     }
 
-    private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {
+    private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, BranchWatcher branches, String version) {
         ChatKeys keyboard = new ChatKeys(chat);
-        ChatView view = new ChatView(chat, keyboard, version);
+        ChatView view = new ChatView(chat, keyboard, branches, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
 
         chat.loop().after(WARM_UP_DELAY, chat.draft()::files);

@@ -15,6 +15,7 @@ final class ChatHelp {
     private static final String KEYS = """
             Enter\tSend; during a turn, steer it or queue
             Tab\tComplete; during a turn, queue
+            Shift+Tab\tThe agent's next mode
             Alt+Enter, Ctrl+J\tNew line (also Shift+Enter, in terminals that tell it apart)
             @\tAttach a file of the workspace
             !COMMAND\tRun it in your shell, and attach its output; \\! starts a prompt with !

@@ -7,6 +7,7 @@ import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.PromptDraft;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.CommandPalette;
+import dev.reins.terminal.commands.ModeCycle;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.keys.Input;
 import java.time.Duration;
@@ -18,6 +19,7 @@ public final class ChatKeys {
 
     private final Chat chat;
     final Suggestions suggestions;
+    private final ModeCycle modes;
     private long presses;
     private boolean quitting;
     private boolean afterCtrlX;
@@ -25,6 +27,7 @@ public final class ChatKeys {
     public ChatKeys(Chat chat) {
         this.chat = chat;
         this.suggestions = new Suggestions(chat);
+        this.modes = new ModeCycle(chat);
     }
 
     /** Whether another Ctrl+C quits. */
@@ -90,6 +93,7 @@ public final class ChatKeys {
                         || chat.shell().stop()
                         || chat.sender().stop();
             }
+            case "shift+tab" -> modes.next();
             case "ctrl+c" -> interrupt(again);
             case "ctrl+x" -> afterCtrlX = true;
             default -> {

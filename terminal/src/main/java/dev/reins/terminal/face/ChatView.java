@@ -21,11 +21,13 @@ public final class ChatView {
 
     private final Chat chat;
     private final ChatKeys keys;
+    private final BranchWatcher branches;
     private final String version;
 
     private String title = "";
 
-    public ChatView(Chat chat, ChatKeys keys, String version) {
+    public ChatView(Chat chat, ChatKeys keys, BranchWatcher branches, String version) {
+        this.branches = branches;
         this.chat = chat;
         this.keys = keys;
         this.version = version;
@@ -54,7 +56,11 @@ public final class ChatView {
         Tab tab = chat.tab();
         List<Line> status = keys.isQuitting()
                 ? List.of(Line.of("  Press Ctrl+C again to quit.", Style.WARNING))
-                : StatusLine.of(tab, chat.tabs().all(), width);
+                : StatusLine.of(
+                        tab,
+                        chat.tabs().all(),
+                        tab.hasLocalWorkspace() ? branches.labelOf(tab.workspace()) : "",
+                        width);
         List<Line> below = Line.concat(status, ActivityRows.others(chat).unlessEmpty());
 
         Dialog dialog = chat.dialogs().current();

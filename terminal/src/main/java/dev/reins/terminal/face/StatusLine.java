@@ -3,6 +3,7 @@ package dev.reins.terminal.face;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.conventions.Words;
+import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.ContextUsage;
 import dev.reins.client.model.Room;
@@ -13,6 +14,7 @@ import dev.reins.present.wording.UsageText;
 import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.terminal.chat.Tab;
+import dev.reins.terminal.commands.ModeCycle;
 import dev.reins.terminal.commands.OptionCommands;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
@@ -23,20 +25,24 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The status line: the agent, its options, the context and the cost, in two rows at most. */
+/** The status line: the agent, the branch, the options, who approves, the context and the cost, in two rows at most. */
 final class StatusLine {
     private static final String GAP = " · ";
     private static final int MAX_NAMES = 3;
+    private static final int MAX_BRANCH_CELLS = 24;
 
     private StatusLine() {}
 
-    static List<Line> of(Tab tab, List<Tab> all, int width) {
+    static List<Line> of(Tab tab, List<Tab> all, String branch, int width) {
         List<Line> fields = new ArrayList<>();
         fields.add(Line.of(tab.agentName().isEmpty() ? "No agent" : tab.agentName(), Style.ACCENT));
         switch (tab.phase()) {
             case LOST -> fields.add(Line.of("disconnected", Style.BAD));
             case FAILED -> fields.add(Line.of("no session", Style.MUTED));
             default -> {}
+        }
+        if (!branch.isEmpty()) {
+            fields.add(Line.of("on ", Style.MUTED).plus(Line.of(branch).cut(MAX_BRANCH_CELLS)));
         }
         Room room = tab.room();
         if (room != null && tab.phase() == SessionStatus.Phase.OPEN) {
@@ -54,28 +60,47 @@ final class StatusLine {
         if (tab.sandbox() != SandboxMode.OFF) {
             fields.add(Line.of(tab.sandbox().label(), Style.GOOD));
         }
-        if (!tab.approval().equals("ask")) {
-            fields.add(Line.of("approve " + tab.approval(), Style.WARNING));
-        }
+        ConfigOption.Select mode = ModeCycle.modeAmong(tab.options());
+        AgentInfo agent = tab.agent();
+        Line approval = approval(mode, tab.approval(), agent != null && agent.neverAsks());
+        List<Line> approvals = agent == null && tab.approval().equals("ask") ? List.of() : List.of(approval);
         int fixed = fields.size();
-        List<String> first = List.of(ConfigOption.MODEL, ConfigOption.EFFORT, ConfigOption.MODE);
+        List<String> first = List.of(ConfigOption.MODEL, ConfigOption.EFFORT);
         tab.options().stream()
-                .filter(option -> !(option instanceof ConfigOption.Unknown))
+                .filter(option -> !(option instanceof ConfigOption.Unknown) && !option.equals(mode))
                 .sorted(Comparator.comparingInt(option ->
                         Math.floorMod(first.indexOf(requireNonNullElse(option.category(), "")), first.size() + 1)))
                 .forEach(option -> fields.add(field(option)));
         List<Line> usage = usage(tab.usage(), tab.spent());
         for (int kept = fields.size(); ; kept--) {
             List<Line> shown = new ArrayList<>(fields.subList(0, kept));
+            shown.addAll(approvals);
             shown.addAll(usage);
             if (kept < fields.size()) {
                 shown.add(Line.of("+" + (fields.size() - kept) + " more" + GAP + "/config", Style.MUTED));
             }
             List<Line> rows = Line.flow(shown, Line.of("  "), Line.of(GAP, Style.MUTED), width);
-            if (rows.size() <= 2 || kept <= fixed) {
-                return rows.subList(0, Math.min(2, rows.size()));
+            if (rows.size() <= 2) {
+                return rows;
+            } else if (kept <= fixed) {
+                // What does not fit is cut from the end, which must not be who approves.
+                shown.removeAll(approvals);
+                shown.addAll(1, approvals);
+                return Line.flow(shown, Line.of("  "), Line.of(GAP, Style.MUTED), width).stream()
+                        .limit(2)
+                        .toList();
             }
         }
+    }
+
+    /** The agent's mode decides what it asks about, and the approval mode what becomes of that. */
+    static Line approval(ConfigOption.@Nullable Select mode, String approve, boolean neverAsks) {
+        Line lead = mode == null ? Line.EMPTY : field(mode).plus(" → ", Style.MUTED);
+        if (neverAsks || (mode != null && ModeCycle.asksNothing(mode.value()))) {
+            return lead.plus("acts without asking", Style.WARNING);
+        }
+        Line decision = approve.equals("ask") ? Line.of("you decide") : Line.of("approve " + approve, Style.WARNING);
+        return lead.plus("if it asks: ", Style.MUTED).plus(decision);
     }
 
     private static Line peers(Room room) {
