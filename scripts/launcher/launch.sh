@@ -21,7 +21,7 @@ terminals=
 # A host idles for long, and there may be dozens. docs/performance.md has the reasons.
 archive=$lib/classes.jsa
 tuning=
-if [ "${1-}" = host ]; then
+if [ "$*" = host ]; then
   archive=$lib/host.jsa
   tuning='-Xmn4m -Xms12m -XX:MaxHeapFreeRatio=40 -XX:MinHeapFreeRatio=20 -XX:-ShrinkHeapInSteps -XX:TrimNativeHeapInterval=10000
     -Djdk.reflect.useNativeAccessorOnly=true'

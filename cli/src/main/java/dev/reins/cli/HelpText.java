@@ -16,6 +16,7 @@ final class HelpText {
                 Reins is one client for every coding agent that speaks the Agent Client Protocol.
 
                 Usage: reins [COMMAND] [FLAGS]
+                       reins [FLAGS] "PROMPT"
 
                 Commands:
                 """);

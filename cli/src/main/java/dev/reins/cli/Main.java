@@ -46,8 +46,10 @@ import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.store.input.Spelling;
 import dev.reins.store.input.UsageException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Runs one command line and exits with its code. */
 public final class Main {
@@ -115,11 +117,12 @@ public final class Main {
         System.exit(code);
     }
 
-    private static int run(Arguments arguments, Console console) {
-        console.setLevel(arguments.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
-        if (HostCommand.NAME.equals(arguments.subcommand()) && !arguments.has(Flag.HELP)) {
+    private static int run(Arguments typed, Console console) {
+        console.setLevel(typed.choice(Flag.LOG_LEVEL, LogLevel.WARNING));
+        if (HostCommand.NAME.equals(typed.subcommand()) && typed.words().isEmpty() && !typed.has(Flag.HELP)) {
             return HostCommand.run(console);
         }
+        Arguments arguments = withCommand(typed);
         boolean helpWord = "help".equals(arguments.subcommand());
         String topic = arguments.words().isEmpty() ? null : arguments.words().getFirst();
         String name = helpWord ? topic : arguments.subcommand();
@@ -151,17 +154,30 @@ public final class Main {
         }
     }
 
+    /** Words that are a prompt become the chat's. */
+    private static Arguments withCommand(Arguments typed) {
+        String first = typed.subcommand();
+        boolean prompts = first != null && FirstWord.beginsPrompt(first, typed.words(), names());
+        return prompts ? typed.after(COMMANDS.getFirst().spec().name()) : typed;
+    }
+
     static Subcommand find(String name) {
         for (Subcommand command : COMMANDS) {
             if (command.spec().name().equals(name)) {
                 return command;
             }
         }
-        List<String> names =
-                COMMANDS.stream().map(command -> command.spec().name()).toList();
-        String hint = name.equals("version") ? "Did you mean --version? " : Spelling.hint(name, names);
+
+        String hint = name.equals("version")
+                ? "Did you mean --version? "
+                : Spelling.hint(name.toLowerCase(Locale.ROOT), names());
         throw new UsageException("There is no command \"" + name + "\". "
-                + (hint.isEmpty() ? "To send a prompt, put `run` before it. " : hint)
-                + "`reins --help` lists the commands.");
+                + hint
+                + "To send it as a prompt, put `chat` or `run` before it. `reins --help` lists the commands.");
+    }
+
+    private static List<String> names() {
+        return Stream.concat(COMMANDS.stream().map(command -> command.spec().name()), Stream.of("help"))
+                .toList();
     }
 }

@@ -50,6 +50,9 @@ final class ManPage {
         request("SH SYNOPSIS");
         request("B reins");
         text("[COMMAND] [FLAGS]");
+        request("br");
+        request("B reins");
+        text("[FLAGS] PROMPT");
         request("SH DESCRIPTION");
         text("Reins chats with a coding agent in the terminal or a browser, or runs it from a script.");
         text("It keeps every conversation, and can undo what the agent did to the files.");

@@ -137,7 +137,9 @@ class InputTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             rnu hello                          | Did you mean run?
-            --demo summarise                   | put `run` before it
+            --demo summarise                   | use `reins run`
+            sesions                            | Did you mean sessions?
+            chat --demo -                      | prompt is empty
             run --demo --formt json x          | Did you mean --format?
             run --demo --format xml x          | text, quiet, json, events
             run --demo x --timeout             | --timeout needs a value

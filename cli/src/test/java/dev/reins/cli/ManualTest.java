@@ -119,7 +119,9 @@ class ManualTest {
                 lines++;
                 try {
                     Arguments arguments = Arguments.parse(found("(\"[^\"]*\"|\\S+)", line), Map.of());
-                    Subcommand command = Main.find(arguments.subcommand() == null ? "chat" : arguments.subcommand());
+                    // Only a quoted prompt may stand first, or a command that has gone would pass for one.
+                    String first = arguments.subcommand();
+                    Subcommand command = Main.find(first == null || first.startsWith("\"") ? "chat" : first);
                     arguments.allowOnly(command.spec().flags(), command.spec().name());
                 } catch (UsageException e) {
                     faults.add(block.place() + ": reins" + line + ": " + e.getMessage());

@@ -93,6 +93,7 @@ public final class TerminalChat {
     /** Shows the warnings that come once the screen is closed, such as that the end of a session was not saved. */
     private final Consumer<String> afterExit;
 
+    private String firstPrompt = "";
     private Runnable beforeExit = () -> {};
     private volatile Runnable onWarning = () -> {};
     private volatile IntConsumer onSignal = number -> System.exit(128 + number);
@@ -129,6 +130,11 @@ public final class TerminalChat {
         } catch (AcpException e) {
             throw new UsageException(e.reason());
         }
+    }
+
+    /** A prompt to send as soon as the chat is open; empty for none. It is never taken for a command of Reins's or the shell's. */
+    public void beginWith(String prompt) {
+        firstPrompt = prompt;
     }
 
     /** From any thread. */
@@ -259,6 +265,16 @@ public final class TerminalChat {
         chat.add(new FrameCommands(chat, unsaved).all());
     }
 
+    /** Ahead of any key or line that has been typed meanwhile. */
+    private void sendFirstPrompt(Chat chat) {
+        try {
+            chat.draft().sendFirst(firstPrompt);
+        } catch (RuntimeException e) {
+            chat.failures().promptFailed();
+            chat.fail(e);
+        }
+    }
+
     /** Hands the chat what came before it, and asks for an agent if there is none. */
     private void begin(Chat chat) {
         onWarning = () -> chat.loop().post(() -> {
@@ -271,6 +287,8 @@ public final class TerminalChat {
         if (watches) {
             new BackgroundCommands(chat).watch(() -> chat.quit(0));
             return;
+        } else if (!firstPrompt.isEmpty()) {
+            sendFirstPrompt(chat);
         } else if (plan == null && live == null) {
             chat.run("agents");
         }

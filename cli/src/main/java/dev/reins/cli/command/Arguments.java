@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.MissingArgumentException;
@@ -24,11 +25,14 @@ import org.jspecify.annotations.Nullable;
 /** A parsed command line. Flags stand anywhere before {@code --}. Each method throws {@link UsageException} for a mistake. */
 public final class Arguments {
     private final CommandLine line;
+    private final List<String> operands;
     private final @Nullable List<String> agentCommand;
     private final Map<String, String> env;
 
-    private Arguments(CommandLine line, @Nullable List<String> agentCommand, Map<String, String> env) {
+    private Arguments(
+            CommandLine line, List<String> operands, @Nullable List<String> agentCommand, Map<String, String> env) {
         this.line = line;
+        this.operands = operands;
         this.agentCommand = agentCommand;
         this.env = env;
     }
@@ -37,11 +41,7 @@ public final class Arguments {
         int dashes = args.indexOf("--");
         Options options = new Options();
         for (Flag flag : Flag.values()) {
-            options.addOption(
-                    flag == Flag.HELP ? "h" : flag == Flag.FOLLOW ? "f" : null,
-                    flag.word(),
-                    flag.argument() != null,
-                    null);
+            options.addOption(flag.letter(), flag.word(), flag.argument() != null, null);
         }
         try {
             CommandLine line = DefaultParser.builder()
@@ -49,7 +49,8 @@ public final class Arguments {
                     .setStripLeadingAndTrailingQuotes(false)
                     .get()
                     .parse(options, (dashes < 0 ? args : args.subList(0, dashes)).toArray(new String[0]));
-            return new Arguments(line, dashes < 0 ? null : args.subList(dashes + 1, args.size()), env);
+            return new Arguments(
+                    line, line.getArgList(), dashes < 0 ? null : args.subList(dashes + 1, args.size()), env);
         } catch (UnrecognizedOptionException e) {
             throw new UsageException(unknown(e.getOption()));
         } catch (MissingArgumentException e) {
@@ -61,7 +62,13 @@ public final class Arguments {
 
     /** The same words in another environment. */
     public Arguments under(Map<String, String> variables) {
-        return new Arguments(line, agentCommand, variables);
+        return new Arguments(line, operands, agentCommand, variables);
+    }
+
+    /** The same with a subcommand put first, so that all that was typed is its words. */
+    public Arguments after(String subcommand) {
+        return new Arguments(
+                line, Stream.concat(Stream.of(subcommand), operands.stream()).toList(), agentCommand, env);
     }
 
     private static String unknown(String word) {
@@ -77,13 +84,12 @@ public final class Arguments {
     }
 
     public @Nullable String subcommand() {
-        return line.getArgList().isEmpty() ? null : line.getArgList().getFirst();
+        return operands.isEmpty() ? null : operands.getFirst();
     }
 
     /** The words after the subcommand that are no flags. */
     public List<String> words() {
-        List<String> all = line.getArgList();
-        return all.isEmpty() ? all : all.subList(1, all.size());
+        return operands.isEmpty() ? operands : operands.subList(1, operands.size());
     }
 
     /** The first of those words, which must be one of the command's actions. With no words it is the first action. */

@@ -19,7 +19,7 @@ public enum Flag {
     LOCAL_WORKSPACE(null, "The remote agent works on this machine's files: serve them, and take snapshots"),
     PROTOCOL("1|2", "The version of ACP to offer (default 1)"),
     SESSION("ID", "A session, by its name or a unique start of its id"),
-    CONTINUE(null, "Go on with the latest session in the workspace"),
+    CONTINUE(null, "Go on with the latest session in the workspace; -c for short"),
     FORK(null, "Go on in a copy of that session, and leave it as it is"),
     CONTEXT_FORK(null, "The same, but the agent starts afresh from a briefing"),
     TEMPLATE("ID", "Start from a template in the settings"),
@@ -129,6 +129,17 @@ public enum Flag {
     /** The environment variable that stands in for it. */
     public @Nullable String variable() {
         return variable;
+    }
+
+    /** The letter that stands for it after one dash, if any. */
+    @Nullable
+    String letter() {
+        return switch (this) {
+            case HELP -> "h";
+            case FOLLOW -> "f";
+            case CONTINUE -> "c";
+            default -> null;
+        };
     }
 
     String word() {

@@ -55,9 +55,17 @@ public final class ChatWindow {
 
     /** Gives the exit code. A session that is live in another version of Reins is only followed. */
     public int open(SessionRequest request) {
+        return open(request, "");
+    }
+
+    /** The same, with a first prompt unless that is empty. */
+    public int open(SessionRequest request, String prompt) {
         try {
-            return run(request, false);
+            return run(request, prompt, false);
         } catch (OtherVersionException e) {
+            if (!prompt.isEmpty()) {
+                throw new AcpException("The prompt was not sent. " + e.reason(), e);
+            }
             call.console().warning(e.reason());
             return LogsCommand.print(call, SessionTarget.find(call, e.sessionId()), true);
         }
@@ -65,12 +73,13 @@ public final class ChatWindow {
 
     /** Begins with the list of live sessions. */
     int watch() {
-        return run(SessionFlags.read(call.arguments()), true);
+        return run(SessionFlags.read(call.arguments()), "", true);
     }
 
-    private int run(SessionRequest request, boolean watches) {
+    private int run(SessionRequest request, String prompt, boolean watches) {
         TerminalChat chat = new TerminalChat(call.environment(), request, sharing(), watches);
         chat.attach(call.arguments().values(Flag.ATTACH).stream().map(Path::of).toList());
+        chat.beginWith(prompt);
         Signals.onStop(number -> {
             chat.signal(number);
             if (number != 2) {

@@ -21,6 +21,11 @@ public final class Spelling {
         return best == null ? "" : "Did you mean " + best + "? ";
     }
 
+    /** Whether a word is so near to another that it is hardly a word of its own: one slip in three letters. */
+    public static boolean isSlipFor(String typed, String word) {
+        return 3 * distance(typed, word) <= word.length();
+    }
+
     private static int distance(String a, String b) {
         int[] row = IntStream.rangeClosed(0, b.length()).toArray();
         for (int i = 0; i < a.length(); i++) {

@@ -130,6 +130,12 @@ public final class PromptDraft {
         }
     }
 
+    /** Sends the prompt that the chat was started with. It stays in the draft if that fails, or until there is an agent. */
+    public void sendFirst(String prompt) {
+        set(UserShell.escape(prompt));
+        send(prompt, false, this::remember);
+    }
+
     /** Sends a text with the attachments. */
     public void send(String text, boolean steer) {
         send(text, steer, () -> {});
