@@ -37,6 +37,7 @@ import dev.reins.terminal.commands.ShareCommands;
 import dev.reins.terminal.commands.TaskCommands;
 import dev.reins.terminal.commands.ViewCommands;
 import dev.reins.terminal.commands.WorktreeCommands;
+import dev.reins.terminal.face.BranchWatcher;
 import dev.reins.terminal.face.ChatKeys;
 import dev.reins.terminal.face.ChatView;
 import dev.reins.terminal.face.PlainChat;
@@ -92,6 +93,7 @@ public final class TerminalChat {
     /** Shows the warnings that come once the screen is closed, such as that the end of a session was not saved. */
     private final Consumer<String> afterExit;
 
+    private String firstPrompt = "";
     private Runnable beforeExit = () -> {};
     private volatile Runnable onWarning = () -> {};
     private volatile IntConsumer onSignal = number -> System.exit(128 + number);
@@ -128,6 +130,11 @@ public final class TerminalChat {
         } catch (AcpException e) {
             throw new UsageException(e.reason());
         }
+    }
+
+    /** A prompt to send as soon as the chat is open; empty for none. It is never taken for a command of Reins's or the shell's. */
+    public void beginWith(String prompt) {
+        firstPrompt = prompt;
     }
 
     /** From any thread. */
@@ -171,7 +178,8 @@ public final class TerminalChat {
         }
         Screen screen = mode == ChatMode.LIVE ? TerminalScreen.open(env, inputs) : new PlainScreen(out, env, cache);
         try (screen;
-                Chat chat = new Chat(workbench, request, sessions, screen, mode != ChatMode.LIVE)) {
+                Chat chat = new Chat(workbench, request, sessions, screen, mode != ChatMode.LIVE);
+                BranchWatcher branches = mode == ChatMode.LIVE ? new BranchWatcher(env, chat.loop()::redraw) : null) {
             if (plan != null) {
                 chat.tabs().open(plan);
             } else if (attached != null) {
@@ -179,8 +187,9 @@ public final class TerminalChat {
                 warnOfUnusedFlags(attached.status());
             }
             onSignal = number -> chat.loop().postInput(() -> chat.quit(128 + number));
-            Runnable draw =
-                    screen instanceof PlainScreen plain ? plain(chat, plain, mode, in) : live(chat, keys, version);
+            Runnable draw = screen instanceof PlainScreen plain
+                    ? plain(chat, plain, mode, in)
+                    : live(chat, keys, requireNonNull(branches), version);
             addCommands(chat);
             begin(chat);
             warmUp(chat, Duration.ofMillis(50), Transcript::warmUp);
@@ -198,9 +207,9 @@ public final class TerminalChat {
         }
     }
 
-    private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, String version) {
+    private Runnable live(Chat chat, CompletableFuture<Consumer<Input>> keys, BranchWatcher branches, String version) {
         ChatKeys keyboard = new ChatKeys(chat);
-        ChatView view = new ChatView(chat, keyboard, version);
+        ChatView view = new ChatView(chat, keyboard, branches, version);
         keys.complete(input -> chat.loop().postInput(() -> keyboard.press(input)));
 
         chat.loop().after(WARM_UP_DELAY, chat.draft()::files);
@@ -256,6 +265,16 @@ public final class TerminalChat {
         chat.add(new FrameCommands(chat, unsaved).all());
     }
 
+    /** Ahead of any key or line that has been typed meanwhile. */
+    private void sendFirstPrompt(Chat chat) {
+        try {
+            chat.draft().sendFirst(firstPrompt);
+        } catch (RuntimeException e) {
+            chat.failures().promptFailed();
+            chat.fail(e);
+        }
+    }
+
     /** Hands the chat what came before it, and asks for an agent if there is none. */
     private void begin(Chat chat) {
         onWarning = () -> chat.loop().post(() -> {
@@ -268,6 +287,8 @@ public final class TerminalChat {
         if (watches) {
             new BackgroundCommands(chat).watch(() -> chat.quit(0));
             return;
+        } else if (!firstPrompt.isEmpty()) {
+            sendFirstPrompt(chat);
         } else if (plan == null && live == null) {
             chat.run("agents");
         }

@@ -15,8 +15,10 @@ final class ChatHelp {
     private static final String KEYS = """
             Enter\tSend; during a turn, steer it or queue
             Tab\tComplete; during a turn, queue
+            Shift+Tab\tThe agent's next mode
             Alt+Enter, Ctrl+J\tNew line (also Shift+Enter, in terminals that tell it apart)
             @\tAttach a file of the workspace
+            !COMMAND\tRun it in your shell, and attach its output; \\! starts a prompt with !
             Up, Down, Ctrl+R\tRecall or search earlier prompts
             Alt+Up\tEdit the latest queued prompt
             Esc\tClose what is open, or stop the turn

@@ -7,6 +7,7 @@ import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.PromptDraft;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.CommandPalette;
+import dev.reins.terminal.commands.ModeCycle;
 import dev.reins.terminal.dialog.Dialog;
 import dev.reins.terminal.keys.Input;
 import java.time.Duration;
@@ -18,6 +19,7 @@ public final class ChatKeys {
 
     private final Chat chat;
     final Suggestions suggestions;
+    private final ModeCycle modes;
     private long presses;
     private boolean quitting;
     private boolean afterCtrlX;
@@ -25,6 +27,7 @@ public final class ChatKeys {
     public ChatKeys(Chat chat) {
         this.chat = chat;
         this.suggestions = new Suggestions(chat);
+        this.modes = new ModeCycle(chat);
     }
 
     /** Whether another Ctrl+C quits. */
@@ -62,12 +65,16 @@ public final class ChatKeys {
         boolean typesSlash = input instanceof Input.Chars(String text) && text.startsWith("/");
         if (!chat.questions().isAsking(dialog)) {
             dialog.press(input);
+        } else if (chat.dialogs().yieldsToDraft(input)) {
+            type(input);
+        } else if (input.is("esc", "ctrl+c") && chat.shell().stop()) {
+            return;
         } else if (input.is("ctrl+c") && chat.tab().isBusy()) {
             chat.sender().stop();
         } else if (dialog.typing() == Dialog.TypingMode.UNUSED && typesSlash) {
             CommandPalette.open(chat).press(input);
         } else if (!(input.is("ctrl+p", "ctrl+o", "ctrl+s", "ctrl+n", "alt+n") && shortcut(input.name(), false))) {
-            dialog.press(input);
+            chat.dialogs().press(dialog, input);
         }
     }
 
@@ -77,13 +84,16 @@ public final class ChatKeys {
         switch (key) {
             case "enter" -> draft.submit(true);
             case "tab" -> {
-                if (tab.isBusy() || tab.phase() == SessionStatus.Phase.STARTING) {
+                if (!draft.isShellCommand() && (tab.isBusy() || tab.phase() == SessionStatus.Phase.STARTING)) {
                     draft.submit(false);
                 }
             }
             case "esc" -> {
-                var _ = draft.stopEditing() || chat.sender().stop();
+                var _ = draft.stopEditing()
+                        || chat.shell().stop()
+                        || chat.sender().stop();
             }
+            case "shift+tab" -> modes.next();
             case "ctrl+c" -> interrupt(again);
             case "ctrl+x" -> afterCtrlX = true;
             default -> {
@@ -118,7 +128,9 @@ public final class ChatKeys {
         boolean stoppable = !tab.isStopping() && (!tab.isBusy() || tab.isInOwnTurn());
         if (again) {
             chat.run("quit");
-        } else if (draft.stopEditing() || (stoppable && chat.sender().stop())) {
+        } else if (draft.stopEditing()
+                || chat.shell().stop()
+                || (stoppable && chat.sender().stop())) {
             return;
         } else if (!draft.text().isEmpty() || !draft.attachments().isEmpty()) {
             draft.set("");
