@@ -14,7 +14,7 @@ const CALLS = [...readFileSync(TYPES, 'utf8').matchAll(/'(\S+)': \{args/g)].map(
 /** A call belongs here only if docs/sharing.md says that a guest may do that. */
 const FOR_GUESTS = [
   'activity', 'answer', 'attach', 'changes', 'changes.file', 'export', 'media', 'mention', 'option', 'prompt',
-  'queue.edit', 'queue.move', 'queue.remove', 'queue.restore', 'queue.resume', 'rewind', 'stop', 'stop.row',
+  'queue.edit', 'queue.move', 'queue.remove', 'queue.restore', 'queue.resume', 'stop', 'stop.row', 'undo',
 ];
 
 const UPGRADE = {

@@ -7,8 +7,10 @@ import dev.reins.cli.agents.LoginCommand;
 import dev.reins.cli.agents.LogoutCommand;
 import dev.reins.cli.batch.BatchCommand;
 import dev.reins.cli.changes.ActivityCommand;
+import dev.reins.cli.changes.CommitCommand;
 import dev.reins.cli.changes.DiffCommand;
-import dev.reins.cli.changes.RewindCommand;
+import dev.reins.cli.changes.PullRequestCommand;
+import dev.reins.cli.changes.UndoCommand;
 import dev.reins.cli.changes.WorktreeCommand;
 import dev.reins.cli.command.Arguments;
 import dev.reins.cli.command.Flag;
@@ -69,8 +71,11 @@ public final class Main {
             new SessionsCommand(),
             new UsageCommand(),
             new DiffCommand(),
-            new RewindCommand(RestoreRequest.Direction.UNDO),
-            new RewindCommand(RestoreRequest.Direction.REDO),
+            new UndoCommand(RestoreRequest.Direction.UNDO),
+            new UndoCommand(RestoreRequest.Direction.REDO),
+            new RewindCommand(),
+            new CommitCommand(),
+            new PullRequestCommand(),
             new ActivityCommand(),
             new WorktreeCommand(Main::find),
             new AgentsCommand(),

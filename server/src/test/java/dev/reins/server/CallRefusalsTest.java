@@ -21,7 +21,7 @@ class CallRefusalsTest {
     /** A call belongs here only if docs/sharing.md says that a guest may do that. */
     private static final String FOR_GUESTS = """
             activity answer attach changes changes.file export media mention option prompt
-            queue.edit queue.move queue.remove queue.restore queue.resume rewind stop stop.row""";
+            queue.edit queue.move queue.remove queue.restore queue.resume stop stop.row undo""";
 
     private HubFixture fixture;
     private PageWindow owner;

@@ -128,22 +128,22 @@ class ScriptedCallsTest {
         Path note = fixture.workspace.resolve("note.txt");
         assertThat(each(owner.call("changes", "session", session).get("files"), "path"))
                 .containsExactly("note.txt");
-        assertThat(owner.call("changes.file", "session", session, "turn", 1, "path", "note.txt")
+        assertThat(owner.call("changes.file", "session", session, "scope", "1", "other", false, "path", "note.txt")
                         .toString())
                 .contains("[\"+\",\"Noted\",1]");
 
         Files.writeString(note, "Edited since\n");
-        Json unconfirmed = owner.call("rewind", "session", session);
+        Json unconfirmed = owner.call("undo", "session", session);
         assertThat(unconfirmed.get("status").string()).isEqualTo("unconfirmed");
         assertThat(unconfirmed.get("listing")).isEqualTo(Json.array("? note.txt"));
-        assertThat(owner.call("rewind", "session", session, "confirmed", true)
+        assertThat(owner.call("undo", "session", session, "confirmed", true)
                         .get("status")
                         .string())
                 .isEqualTo("conflicts");
         assertThat(note).hasContent("Edited since");
-        owner.call("rewind", "session", session, "turn", 1, "force", true, "confirmed", true);
+        owner.call("undo", "session", session, "turn", 1, "force", true, "confirmed", true);
         assertThat(note).doesNotExist();
-        owner.call("rewind", "session", session, "redo", true);
+        owner.call("undo", "session", session, "redo", true);
         assertThat(note).exists();
     }
 

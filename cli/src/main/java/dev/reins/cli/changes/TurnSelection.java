@@ -7,13 +7,16 @@ import dev.reins.cli.command.Flag;
 import dev.reins.cli.command.Invocation;
 import dev.reins.cli.console.SafeText;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.sessions.changes.SessionChanges;
 import dev.reins.sessions.plan.NearbySessions;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.SnapshotPaths;
+import dev.reins.sessions.window.RemoteSession;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.history.History;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.input.UsageException;
+import dev.reins.store.live.LiveEntry;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -21,6 +24,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,21 +44,26 @@ record TurnSelection(
         Integer turn = arguments.has(Flag.TURN) ? arguments.count(Flag.TURN, 0) : null;
         SavedSession session = session(call, worktreesSince);
         List<String> typed = typedPaths(call);
-        Path saved = Path.of(session.header().cwd());
-        String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
-        Path workspace = moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
-        String cwd = arguments.has(Flag.CWD) && arguments.has(Flag.SESSION) ? arguments.value(Flag.CWD) : null;
-        if (moved == null
-                && cwd != null
-                && !PrivateFiles.realPath(Path.of(cwd).toAbsolutePath()).startsWith(PrivateFiles.realPath(saved))) {
-            call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
-        }
+        Path workspace = workspaceOf(call, session);
         List<String> paths = SnapshotPaths.in(
                 workspace,
                 Path.of("").toAbsolutePath(),
                 call.workbench().environment().userHome(),
                 typed);
         return new TurnSelection(session, workspace, turn, paths);
+    }
+
+    private static Path workspaceOf(Invocation call, SavedSession session) {
+        Arguments arguments = call.arguments();
+        Path saved = Path.of(session.header().cwd());
+        String moved = Files.isDirectory(saved) ? null : arguments.value(Flag.CWD);
+        String cwd = arguments.has(Flag.CWD) && arguments.has(Flag.SESSION) ? arguments.value(Flag.CWD) : null;
+        if (moved == null
+                && cwd != null
+                && !PrivateFiles.realPath(Path.of(cwd).toAbsolutePath()).startsWith(PrivateFiles.realPath(saved))) {
+            call.console().warning("--cwd is not used, because the session's workspace " + saved + " is still there.");
+        }
+        return moved == null ? saved : Path.of(moved).toAbsolutePath().normalize();
     }
 
     /** The session's snapshots. A word that names no file in them or on the disk is a mistake, as in {@code reins diff 2}. */
@@ -67,6 +76,29 @@ record TurnSelection(
             }
         }
         return ledger;
+    }
+
+    /** Does work on the session's changes. A live session's snapshots are its owner's to write, so this attaches to it meanwhile. */
+    <T> T withChanges(Invocation call, Function<SessionChanges, T> work) {
+        LiveEntry entry = call.liveSessions().find(session.id());
+        RemoteSession live = entry == null ? null : RemoteSession.attach(call.workbench(), entry, () -> {});
+        try {
+            return work.apply(new SessionChanges(call.workbench(), session, workspace, live));
+        } finally {
+            if (live != null) {
+                live.detach();
+            }
+        }
+    }
+
+    /** For a command that names no file. */
+    static TurnSelection ofSession(Invocation call) {
+        if (!call.arguments().words().isEmpty()) {
+            throw new UsageException("This command takes only flags, and not \""
+                    + call.arguments().words().getFirst() + "\".");
+        }
+        SavedSession session = session(call, Instant.MIN);
+        return new TurnSelection(session, workspaceOf(call, session), null, List.of());
     }
 
     static List<String> typedPaths(Invocation call) {

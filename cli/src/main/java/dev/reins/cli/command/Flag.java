@@ -61,6 +61,10 @@ public enum Flag {
     ROOM_TTL("TIME", "How long an idle room outlasts its last peer (default 60s)"),
     METHOD("ID", "The way to sign in, of those that the agent offers"),
     TURN("N", "Only this turn, as `reins activity` numbers them"),
+    TO("TURN", "Go back to just before this turn, as `reins activity` numbers them"),
+    ONLY("WHAT", "Take back only the conversation, or only the files"),
+    MESSAGE("TEXT", "The commit's message (default: one proposed from the work); -m for short"),
+    INCLUDE_MINE(null, "Commit a file whole where your own changes cannot be told apart from the agent's"),
     STAT(null, "List the files in place of the patch"),
     FORCE(null, "Also overwrite files that have changed since"),
     OURS(null, "Where lines conflict, keep yours"),
@@ -138,6 +142,7 @@ public enum Flag {
             case HELP -> "h";
             case FOLLOW -> "f";
             case CONTINUE -> "c";
+            case MESSAGE -> "m";
             default -> null;
         };
     }

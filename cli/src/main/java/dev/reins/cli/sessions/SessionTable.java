@@ -111,8 +111,9 @@ final class SessionTable {
 
     private List<String> cells(SavedSession session, String marks) {
         String updated = TimeText.ago(session.updatedAt(), now);
-        String title =
-                marks + TableCells.of((session.name() == null ? "" : session.name() + ": ") + session.title(), 60);
+        String title = marks
+                + TableCells.of((session.name() == null ? "" : session.name() + ": ") + session.title(), 60)
+                + (session.copyLabel().isEmpty() ? "" : " (" + session.copyLabel() + ")");
         String workspace = place(places.projectFolder(session.header().cwd()));
         return List.of(session.shortId(), updated, TableCells.agent(session.agent()), workspace, title);
     }

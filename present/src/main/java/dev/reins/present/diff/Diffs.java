@@ -10,34 +10,57 @@ import com.github.difflib.patch.Patch;
 import dev.reins.client.model.ToolContent;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A tool's changes to files, as unified diffs. */
 public final class Diffs {
     private static final int CONTEXT_LINES = 3;
 
+    /** Where a side starts, in a hunk's header. */
+    private static final Pattern START = Pattern.compile("(?<=[-+])\\d+");
+
     /** Matching lines up costs the square of their number at worst, so past this the old text is shown as replaced whole. */
     private static final int MAX_MATCHED_LINES = 4000;
 
     private Diffs() {}
 
-    public static String unified(ToolContent.Diff diff) {
+    /** A hunk whose place is not known has no numbers in its header. */
+    public static String unified(ToolContent.Diff diff, EditPlaces places) {
         if (diff.patch() != null) {
             return diff.patch();
         }
         List<String> lines = new ArrayList<>();
         for (ToolContent.Change change : diff.changes()) {
-            List<String> hunks = unified(change);
+            List<String> hunks = unified(change, places);
             lines.addAll(hunks.isEmpty() ? List.of(change.operation() + " " + change.path()) : hunks);
         }
         return String.join("\n", lines);
     }
 
     /** The hunks of one change. */
-    static List<PatchLine> lines(ToolContent.Change change) {
+    static List<PatchLine> lines(ToolContent.Change change, EditPlaces places) {
         // The first two lines hold the paths, which could pass for anything.
-        String hunks = unified(change).stream().skip(2).collect(Collectors.joining("\n"));
+        String hunks = unified(change, places).stream().skip(2).collect(Collectors.joining("\n"));
         return hunks.isEmpty() ? List.of() : PatchReader.read(hunks).getFirst().lines();
+    }
+
+    private static List<String> unified(ToolContent.Change change, EditPlaces places) {
+        List<String> lines = new ArrayList<>(unified(change));
+        boolean whole = requireNonNullElse(change.oldText(), "").isEmpty() || change.newText() == null;
+        int firstLine = lines.isEmpty() || whole ? 1 : places.firstLine(change);
+        for (int i = 2; i < lines.size() && firstLine != 1; i++) {
+            if (lines.get(i).startsWith("@@")) {
+                lines.set(
+                        i,
+                        firstLine == 0
+                                ? PatchReader.UNPLACED_HUNK
+                                : START.matcher(lines.get(i))
+                                        .replaceAll(start ->
+                                                String.valueOf(Integer.parseInt(start.group()) + firstLine - 1)));
+            }
+        }
+        return lines;
     }
 
     /** Empty if the text is the same. */

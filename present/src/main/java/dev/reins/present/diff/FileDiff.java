@@ -20,13 +20,14 @@ public record FileDiff(
         List<FileDiff> files = new ArrayList<>();
         for (ToolContent piece : content) {
             if (piece instanceof ToolContent.Diff diff) {
-                files.addAll(of(diff, workspace));
+                files.addAll(of(diff, workspace, EditPlaces.UNKNOWN));
             }
         }
         return files;
     }
 
-    private static List<FileDiff> of(ToolContent.Diff diff, Path workspace) {
+    /** The same for one diff, with the true numbers of its lines where those can be found. */
+    public static List<FileDiff> of(ToolContent.Diff diff, Path workspace, EditPlaces places) {
         List<FileDiff> files = new ArrayList<>(diff.patch() == null ? List.of() : PatchReader.read(diff.patch()));
         files.replaceAll(file -> new FileDiff(file.operation, shortened(file.path, workspace), null, file.lines));
         for (ToolContent.Change change : diff.changes()) {
@@ -36,7 +37,7 @@ public record FileDiff(
             if (patched >= 0) {
                 files.set(patched, new FileDiff(change.operation(), path, oldPath, files.get(patched).lines));
             } else {
-                files.add(new FileDiff(change.operation(), path, oldPath, Diffs.lines(change)));
+                files.add(new FileDiff(change.operation(), path, oldPath, Diffs.lines(change, places)));
             }
         }
         return files;

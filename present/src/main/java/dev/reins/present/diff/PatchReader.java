@@ -10,6 +10,9 @@ import java.util.regex.Pattern;
 
 /** Splits a unified diff into files and numbered lines. It drops only what names a file, however malformed the rest is. */
 public final class PatchReader {
+    /** The header of a hunk whose place in its file is not known. */
+    static final String UNPLACED_HUNK = "@@ … @@";
+
     private static final Pattern HUNK =
             Pattern.compile("@@ -(\\d{1,9})(?:,(\\d{1,9}))? \\+(\\d{1,9})(?:,(\\d{1,9}))? @@");
 
@@ -63,7 +66,7 @@ public final class PatchReader {
     private boolean isInHunk(String[] lines, int at) {
         boolean endsHunk = oldLine + 1 == oldEnd && newLine + 1 == newEnd;
         boolean beforeHunk = at + 2 < lines.length && lines[at + 2].startsWith("@@ ");
-        return endsHunk || (oldLine < oldEnd && newLine < newEnd && !beforeHunk);
+        return endsHunk || (oldLine < oldEnd && newLine < newEnd && (!beforeHunk || oldEnd == Integer.MAX_VALUE));
     }
 
     private void begin(String operation, String name, List<PatchLine> lines) {
@@ -77,6 +80,10 @@ public final class PatchReader {
             oldEnd = oldLine + Integer.parseInt(requireNonNullElse(hunk.group(2), "1"));
             newLine = Integer.parseInt(hunk.group(3));
             newEnd = newLine + Integer.parseInt(requireNonNullElse(hunk.group(4), "1"));
+            return new PatchLine(PatchLineKind.HUNK_HEADER, line, 0);
+        } else if (line.equals(UNPLACED_HUNK)) {
+            oldEnd = Integer.MAX_VALUE;
+            newEnd = Integer.MAX_VALUE;
             return new PatchLine(PatchLineKind.HUNK_HEADER, line, 0);
         } else if (line.startsWith("+")) {
             return new PatchLine(PatchLineKind.ADDED, line.substring(1), newLine++);

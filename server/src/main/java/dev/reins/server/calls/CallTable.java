@@ -50,6 +50,9 @@ public final class CallTable {
         new QuestionCalls(context).addTo(this);
         new HistoryCalls(context).addTo(this);
         new ChangeCalls(context).addTo(this);
+        new CommentCalls(context).addTo(this);
+        new CommitCalls(context).addTo(this);
+        new RewindCalls(context).addTo(this);
         new WorktreeCalls(context).addTo(this);
         new InspectionCalls(context).addTo(this);
         new SettingsCalls(context).addTo(this);

@@ -1,31 +1,40 @@
 package dev.reins.server.calls;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
-import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreRequest.Direction;
 import dev.reins.changes.RestoreResult;
-import dev.reins.present.wording.HiddenText;
-import dev.reins.server.view.DiffView;
-import dev.reins.sessions.host.SessionController;
-import dev.reins.sessions.undo.DiffExcerpt;
+import dev.reins.changes.ReviewScope;
+import dev.reins.server.view.ReviewView;
+import dev.reins.sessions.changes.CodeReview;
+import dev.reins.sessions.changes.ReviewedFile;
+import dev.reins.sessions.changes.SessionChanges;
+import dev.reins.sessions.desktop.UserEditor;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.sessions.undo.RestoreText;
+import dev.reins.store.input.UsageException;
+import java.io.IOException;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that show, undo and redo a session's file changes. */
+/** The calls that show a session's file changes, and take back a turn, a file or some lines. */
 record ChangeCalls(CallContext context) {
-    record ChangesArgs(@Nullable Integer turn) {}
+    /** With no scope it is the latest turn that changed a file. */
+    record ChangesArgs(@Nullable String scope) {}
+
+    /** {@code turn} is 0 unless it is a turn's. */
+    record ListedScope(String key, String title, int turn) {}
 
     /** {@code off} says why no snapshots are taken. */
     record ChangeList(
-            List<Integer> turns,
-            int turn,
+            List<ListedScope> scopes,
+            ListedScope scope,
             String size,
             int more,
             List<ChangedFile> files,
@@ -33,25 +42,47 @@ record ChangeCalls(CallContext context) {
             List<String> caveats,
             @Nullable String off) {}
 
-    /** {@code note} says whose it is or why it is special, and {@code fixed} that it cannot be reverted by itself. */
+    /**
+     * A file in the list.
+     *
+     * @param note whose it is, or why it is special
+     * @param fixed whether it cannot be reverted by itself
+     * @param byUndo whether it is an undo of its turn's file that reverts it, or a redo that restores it
+     */
     record ChangedFile(
             String path,
+            String version,
             FileChange.ChangeKind kind,
             String words,
             int added,
             int removed,
             boolean reverted,
+            boolean partlyReverted,
+            boolean read,
             String note,
-            boolean fixed) {}
+            boolean fixed,
+            boolean byUndo) {}
 
-    record FileArgs(int turn, String path, boolean other) {}
+    /** {@code other} is for a change that is not the agent's. */
+    record FileArgs(String scope, String path, boolean other) {}
 
-    record DiffFiles(List<DiffView.DiffFile> files) {}
+    /** Lines of a file as they were shown, by their indexes; with none, the whole file. */
+    record LinesArgs(
+            String scope,
+            String path,
+            boolean other,
+            String version,
+            @Nullable Integer first,
+            @Nullable Integer last) {}
 
-    record RewindArgs(@Nullable Integer turn, @Nullable String path, boolean redo, boolean force, boolean confirmed) {}
+    record DecisionArgs(LinesArgs lines, boolean revert) {}
+
+    record ReadArgs(LinesArgs lines, boolean read) {}
+
+    record UndoArgs(@Nullable Integer turn, @Nullable String path, boolean redo, boolean force, boolean confirmed) {}
 
     /** {@code question} and {@code listing} are for an undo that is not yet confirmed. */
-    record RewindOutcome(
+    record UndoOutcome(
             RestoreResult.RestoreStatus status,
             int turn,
             String text,
@@ -59,84 +90,153 @@ record ChangeCalls(CallContext context) {
             String question,
             List<String> listing) {}
 
+    /** The lines that a call is about. */
+    record ChosenLines(CodeReview review, ReviewedFile file, int first, int last) {
+        /** Throws if the file is no longer as it was shown. */
+        static ChosenLines of(PageCall call, LinesArgs args) {
+            CodeReview review = reviewOf(call, args.scope());
+            ReviewedFile file = review.open(fileOf(review, args.path(), args.other()), UnaryOperator.identity());
+            int first = requireNonNullElse(args.first(), 0);
+            int last = requireNonNullElse(args.last(), first - 1);
+            if (!file.version().equals(args.version())
+                    || first < 0
+                    || last < first - 1
+                    || last >= file.lines().size()) {
+                throw new UsageException(CHANGED);
+            }
+            return new ChosenLines(review, file, first, last);
+        }
+    }
+
     private static final int MAX_FILES = 1000;
+    private static final String CHANGED = "That file has changed since it was shown. Look at it again.";
 
     void addTo(CallTable calls) {
         calls.shared.add("changes", ChangesArgs.class, ChangeList.class, this::changes);
-        calls.shared.add("changes.file", FileArgs.class, DiffFiles.class, this::file);
-        calls.shared.add("rewind", RewindArgs.class, RewindOutcome.class, this::rewind);
+        calls.shared.add("changes.file", FileArgs.class, ReviewView.ReviewedDiff.class, this::file);
+        calls.shared.add("undo", UndoArgs.class, UndoOutcome.class, this::undo);
+        calls.ownerSession.action("changes.decide", DecisionArgs.class, this::decide);
+        calls.ownerSession.action("changes.read", ReadArgs.class, (call, args) -> {
+            ChosenLines chosen = ChosenLines.of(call, args.lines());
+            chosen.review().setRead(chosen.file().change(), args.read());
+        });
+        calls.ownerSession.action("changes.edit", LinesArgs.class, this::edit);
     }
 
-    /** A session that takes no snapshots now may have some from before. */
-    private Ledger ledger(PageCall call) {
-        SessionController open = call.opened();
-        return open != null && open.status().whyNoSnapshots() == null
-                ? open.snapshots()
-                : new Ledgers(context.workbench()).read(call.saved());
+    /** A worktree's scope has the owner's own edits too. */
+    private static boolean maySee(PageCall call, ReviewScope scope) {
+        return call.access().isOwner() || !(scope instanceof ReviewScope.OfWorktree);
     }
 
-    /** Turn 0 is the whole session, and with none given it is the latest that changed a file. */
-    private ChangeList changes(PageCall call, ChangesArgs args) {
-        Ledger ledger = ledger(call);
-        List<Integer> turns = ledger.turns().stream()
-                .filter(turn -> turn.changed() + turn.others() > 0)
-                .map(turn -> turn.number())
-                .toList();
-        if (ledger.turns().isEmpty()) {
-            String off = new Ledgers(context.workbench()).whyOff(call.workspace());
-            return new ChangeList(turns, 0, "", 0, List.of(), List.of(), List.of(), off);
+    private static CodeReview reviewOf(PageCall call, @Nullable String key) {
+        SessionChanges session = call.changes();
+        ReviewScope scope = key == null ? CodeReview.usualScope(session) : CodeReview.scope(session, key);
+        if (!maySee(call, scope)) {
+            call.access().requireOwner();
         }
-        int latest = ledger.turns().reversed().stream()
-                .filter(turn -> turn.changed() > 0)
-                .map(turn -> turn.number())
-                .findFirst()
-                .orElse(turns.isEmpty() ? 0 : turns.getLast());
-        int turn = args.turn() != null ? args.turn() : latest;
-        Changes changes = of(ledger, turn);
+        return new CodeReview(session, scope);
+    }
+
+    private static FileChange fileOf(CodeReview review, String path, boolean other) {
+        return (other ? review.changes().others() : review.changes().files())
+                .stream()
+                        .filter(file -> file.path().equals(path))
+                        .findFirst()
+                        .orElseThrow(() -> new UsageException(CHANGED));
+    }
+
+    private ChangeList changes(PageCall call, ChangesArgs args) {
+        SessionChanges session = call.changes();
+        CodeReview review = reviewOf(call, args.scope());
+        Changes changes = review.changes();
+        List<ListedScope> scopes = CodeReview.scopes(session).stream()
+                .filter(scope -> maySee(call, scope))
+                .map(ChangeCalls::listed)
+                .toList();
         List<ChangedFile> files = changes.files().stream()
                 .limit(MAX_FILES)
-                .map(file -> listed(file, false))
+                .map(file -> listed(review, file))
                 .toList();
-        Set<String> agents = changes.files().stream().map(FileChange::path).collect(Collectors.toSet());
         List<ChangedFile> others = changes.others().stream()
                 .limit(MAX_FILES)
-                .map(file -> listed(file, agents.contains(file.path())))
+                .map(file -> listed(review, file))
                 .toList();
+        String off = session.ledger().hasTurns() ? null : new Ledgers(context.workbench()).whyOff(call.workspace());
         int more = changes.files().size() - files.size();
         return new ChangeList(
-                turns, turn, ChangeText.size(changes), more, files, others, ChangeText.caveats(changes), null);
+                scopes,
+                listed(review.scope()),
+                ChangeText.size(changes),
+                more,
+                files,
+                others,
+                ChangeText.caveats(changes),
+                off);
     }
 
-    private static ChangedFile listed(FileChange it, boolean fixed) {
-        String words = ChangeText.describe(it);
+    private static ListedScope listed(ReviewScope scope) {
+        return new ListedScope(
+                CodeReview.keyOf(scope),
+                CodeReview.titleOf(scope),
+                scope instanceof ReviewScope.OfTurn(int turn) ? turn : 0);
+    }
+
+    private static ChangedFile listed(CodeReview review, FileChange it) {
         String note = it.movedIn()
                 ? ChangeText.MOVED_IN
                 : it.author().isAgent() ? "" : it.author().description();
         return new ChangedFile(
-                it.path(), it.kind(), words, it.linesAdded(), it.linesRemoved(), it.reverted(), note, fixed);
+                it.path(),
+                review.version(it),
+                it.kind(),
+                ChangeText.describe(it),
+                it.linesAdded(),
+                it.linesRemoved(),
+                it.reverted(),
+                review.isPartlyReverted(it),
+                review.isRead(it),
+                note,
+                !review.canRevert(it),
+                review.wholeFileRequest(it, it.reverted() ? Direction.REDO : Direction.UNDO) != null);
     }
 
-    private static Changes of(Ledger ledger, int turn) {
-        return turn == 0 ? ledger.changes() : ledger.changes(turn);
+    private ReviewView.ReviewedDiff file(PageCall call, FileArgs args) {
+        CodeReview review = reviewOf(call, args.scope());
+        ReviewedFile file = review.open(fileOf(review, args.path(), args.other()), ReviewView.shown(context.masker()));
+        return ReviewView.of(file, call.access().isOwner());
     }
 
-    private DiffFiles file(PageCall call, FileArgs args) {
-        String path = args.path();
-        Changes all = of(ledger(call), args.turn());
-        Changes changes = args.other() ? all.ofOthers() : all;
-        var named = changes.files().stream().filter(file -> file.path().equals(path));
-        String diff = context.masker().text(DiffExcerpt.of(changes.only(named.toList())));
-        return new DiffFiles(DiffView.read(diff, path, DiffView.MAX_LINES, HiddenText::characters));
+    private void decide(PageCall call, DecisionArgs args) {
+        ChosenLines chosen = ChosenLines.of(call, args.lines());
+        Direction direction = args.revert() ? Direction.UNDO : Direction.REDO;
+        if (args.lines().first() == null) {
+            chosen.review().decideFile(chosen.file(), direction);
+        } else {
+            chosen.review().decide(chosen.file(), chosen.first(), chosen.last(), direction);
+        }
     }
 
-    private RewindOutcome rewind(PageCall call, RewindArgs args) {
+    /** The editor opens on the hub's machine. */
+    private void edit(PageCall call, LinesArgs args) {
+        ChosenLines chosen = ChosenLines.of(call, args);
+        int line = chosen.last() < chosen.first()
+                ? 1
+                : chosen.file().lines().get(chosen.first()).diskNumber();
+        try {
+            Map<String, String> env = context.workbench().environment().env();
+            UserEditor.of(env).openInWindow(chosen.file().location(), line, env);
+        } catch (IOException e) {
+            throw new UsageException(
+                    e.getMessage() + " The line is " + chosen.file().location() + ":" + line + ".");
+        }
+    }
+
+    private UndoOutcome undo(PageCall call, UndoArgs args) {
         Direction direction = args.redo() ? Direction.REDO : Direction.UNDO;
         List<String> paths = args.path() == null ? List.of() : List.of(args.path());
         RestoreRequest request = new RestoreRequest(direction, args.turn(), paths, args.force(), !args.confirmed());
-        SessionController open = call.opened();
-        RestoreResult restored =
-                open != null ? open.restore(request) : new Ledgers(context.workbench()).restore(call.saved(), request);
-        return new RewindOutcome(
+        RestoreResult restored = call.changes().restore(request);
+        return new UndoOutcome(
                 restored.status(),
                 restored.turn(),
                 RestoreText.outcome(request, restored),

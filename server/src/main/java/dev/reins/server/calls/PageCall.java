@@ -4,6 +4,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionState;
 import dev.reins.server.access.Access;
 import dev.reins.server.view.RowCache;
+import dev.reins.sessions.changes.SessionChanges;
 import dev.reins.sessions.host.SavedSessionIndex.IndexEntry;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.host.SessionController.ApprovalCommands;
@@ -100,6 +101,10 @@ public record PageCall(CallContext context, Access access, String session) {
             throw new UsageException("That needs a saved session, and this one is not saved.");
         }
         return saved;
+    }
+
+    SessionChanges changes() {
+        return SessionChanges.of(context.workbench(), saved(), opened());
     }
 
     Path workspace() {

@@ -16,6 +16,7 @@ import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.MaskedEdit;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ final class TurnCalls {
     TurnCalls(CallContext context) {
         this.context = context;
         Workbench workbench = context.workbench();
-        this.uploads = new Uploads(workbench.folders().cache().resolve("uploads"), workbench.clock());
+        this.uploads = Uploads.of(workbench);
     }
 
     void addTo(CallTable calls) {
@@ -85,7 +86,7 @@ final class TurnCalls {
     }
 
     private UploadId attach(AttachArgs args) {
-        return new UploadId(uploads.keep(args.name(), args.data()));
+        return new UploadId(uploads.keep(args.name(), Base64.getDecoder().decode(args.data())));
     }
 
     /** A second try waits for the first, and is sent only if that failed. */

@@ -6,14 +6,17 @@ import dev.reins.agents.machine.CacheFiles;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
 import dev.reins.client.system.PrivateFiles;
+import dev.reins.sessions.Workbench;
 import dev.reins.store.history.PromptParts;
 import dev.reins.store.input.UsageException;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 
@@ -21,9 +24,21 @@ import java.util.UUID;
 record Uploads(Path folder, Clock clock) {
     private static final Duration KEPT = Duration.ofDays(7);
 
+    static Uploads of(Workbench workbench) {
+        return new Uploads(workbench.folders().cache().resolve("uploads"), workbench.clock());
+    }
+
+    /** Keeps a file of this machine that an earlier prompt had attached. */
+    String keepCopy(URI address) throws IOException {
+        Path file = "file".equals(address.getScheme()) ? Path.of(address) : null;
+        if (file == null || !Files.isRegularFile(file) || Files.size(file) > Prompt.MAX_ATTACHMENT_BYTES) {
+            throw new NoSuchFileException(address.toString());
+        }
+        return keep(String.valueOf(file.getFileName()), Files.readAllBytes(file));
+    }
+
     /** Gives an id that cannot be guessed. */
-    String keep(String name, String base64) {
-        byte[] bytes = Base64.getDecoder().decode(base64);
+    String keep(String name, byte[] bytes) {
         if (bytes.length > Prompt.MAX_ATTACHMENT_BYTES) {
             throw new UsageException("Cannot attach " + name + ": it is larger than the limit of 20 MiB.");
         }

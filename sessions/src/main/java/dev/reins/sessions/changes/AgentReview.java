@@ -20,6 +20,7 @@ import dev.reins.store.masking.Masker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -32,14 +33,19 @@ public record AgentReview(SessionChanges session) {
     private static final int MAX_TASK_CHARS = 4000;
     private static final int MAX_FINDINGS = 100;
 
+    /** How many comments a review has added, and a sentence that says so. */
+    public record AgentFindings(int findings, String text) {}
+
     /**
-     * Blocks until the review has ended, and gives a sentence on how it went. An interrupt stops it.
+     * Blocks until the review has ended.
      *
      * @param like gives the session's plan, with its sandbox and its rules
      * @param agent null for the session's own
      * @param progress hears what the agent is doing
+     * @param stopped stops it, with a {@link CancellationException}, if it completes
      */
-    public String run(SessionRequest like, @Nullable String agent, Consumer<String> progress) {
+    public AgentFindings run(
+            SessionRequest like, @Nullable String agent, Consumer<String> progress, CompletableFuture<?> stopped) {
         session.requireIdle();
         session.requireLedger();
         CodeReview review = new CodeReview(session, new ReviewScope.OfSession());
@@ -55,12 +61,14 @@ public record AgentReview(SessionChanges session) {
         String name = agent != null ? agent : session.saved().agent();
         String answer;
         try (SideAgents agents = new SideAgents(plan, workbench)) {
-            answer = agents.reader(agent).ask(prompt(review, files), progress);
+            answer = agents.reader(agent).ask(prompt(review, files), progress, stopped);
         }
         List<ReviewComment> findings = findings(answer, name, files);
         new ReviewComments(session).addAll(findings);
-        return name + " has read " + Words.count(files.size(), "file") + ", and has "
-                + (findings.isEmpty() ? "no finding" : Words.count(findings.size(), "finding")) + ".";
+        return new AgentFindings(
+                findings.size(),
+                name + " has read " + Words.count(files.size(), "file") + ", and has "
+                        + (findings.isEmpty() ? "no finding" : Words.count(findings.size(), "finding")) + ".");
     }
 
     private String prompt(CodeReview review, List<FileChange> files) {
@@ -116,14 +124,9 @@ public record AgentReview(SessionChanges session) {
             String path = ShortPaths.in(each.get("path").string(""), session.workspace())
                     .replaceFirst("^\\./", "");
             // Only the files under review are quoted, since any other may be secret.
-            List<String> lines = paths.contains(path) ? new ReviewComments(session).linesOf(path) : List.of();
-            int first = Math.clamp(each.get("line").integer(0), 0, Integer.MAX_VALUE - ReviewComments.MAX_LINES);
-            int last = Math.clamp(each.get("end_line").integer(first), first, first + ReviewComments.MAX_LINES - 1);
-            List<String> code = first == 0 || first > lines.size()
-                    ? List.of()
-                    : lines.subList(first - 1, Math.min(last, lines.size())).stream()
-                            .map(line -> " " + line)
-                            .toList();
+            int first = Math.clamp(each.get("line").integer(0), 0, Integer.MAX_VALUE);
+            int last = Math.clamp(each.get("end_line").integer(first), first, Integer.MAX_VALUE);
+            List<String> code = paths.contains(path) ? new ReviewComments(session).quote(path, first, last) : List.of();
             findings.add(ReviewComment.of(
                     path,
                     first,

@@ -1,5 +1,6 @@
 package dev.reins.sessions.changes;
 
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.ChangeReview;
 import dev.reins.changes.Changes;
 import dev.reins.changes.FileChange;
@@ -113,6 +114,11 @@ public final class CodeReview {
     public List<FileChange> files() {
         return Stream.concat(changes().files().stream(), changes().others().stream())
                 .toList();
+    }
+
+    /** See {@link ChangeReview#version}. */
+    public String version(FileChange file) {
+        return review.version(file);
     }
 
     public boolean isRead(FileChange file) {
@@ -229,17 +235,42 @@ public final class CodeReview {
     }
 
     /**
-     * Reverts the changed lines from {@code first} to {@code last}, or keeps them, which brings back those that were reverted. With no line
-     * it is about the whole file. Once every hunk of the file is settled, it counts as read.
+     * Reverts the changed lines from {@code first} to {@code last}, or keeps them, which brings back those that were reverted. Once every
+     * hunk of the file is settled, it counts as read.
      *
      * @throws UsageException if the lines have been edited since
      */
     public void decide(ReviewedFile file, int first, int last, RestoreRequest.Direction direction) {
+        decide(file, first, last, false, direction);
+    }
+
+    /** Reverts the agent's hunk at a line of a file as that is now. */
+    public void revertHunkAt(String path, int line) {
+        FileChange change = changes().files().stream()
+                .filter(each -> each.path().equals(path))
+                .findFirst()
+                .orElseThrow(() -> new UsageException("The session has no change to " + ChangeText.name(path) + "."));
+        ReviewedFile file = open(change, UnaryOperator.identity());
+        ReviewedHunk hunk = file.hunks().stream()
+                .filter(each -> file.lines().subList(each.first(), each.last() + 1).stream()
+                        .anyMatch(it -> !it.reverted() && it.diskNumber() == line))
+                .findFirst()
+                .orElseThrow(() -> new UsageException(
+                        "The agent has no change at line " + line + " of " + ChangeText.name(path) + "."));
+        decide(file, hunk.first(), hunk.last(), RestoreRequest.Direction.UNDO);
+    }
+
+    /** The same for a whole file, with its name and its mode. */
+    public void decideFile(ReviewedFile file, RestoreRequest.Direction direction) {
+        decide(file, 0, file.lines().size() - 1, true, direction);
+    }
+
+    private void decide(ReviewedFile file, int first, int last, boolean whole, RestoreRequest.Direction direction) {
         boolean revert = direction == RestoreRequest.Direction.UNDO;
         List<ReviewLine> chosen = file.lines().subList(first, last + 1).stream()
-                .filter(line -> line.isChanged() && line.reverted() != revert)
+                .filter(line -> !whole && line.isChanged() && line.reverted() != revert)
                 .toList();
-        if (!chosen.isEmpty() || last < first) {
+        if (whole ? revert != file.change().reverted() || review.hasRevertedLines(file.change()) : !chosen.isEmpty()) {
             LineRequest request = new LineRequest(
                     direction,
                     file.scope(),
@@ -258,7 +289,7 @@ public final class CodeReview {
                 throw new UsageException(RestoreText.outcome(request, result));
             }
         }
-        Predicate<ReviewedHunk> decided = hunk -> last < first || (hunk.first() <= last && first <= hunk.last());
+        Predicate<ReviewedHunk> decided = hunk -> hunk.first() <= last && first <= hunk.last();
         List<String> settled = new ArrayList<>();
         if (!revert) {
             file.hunks().stream()

@@ -2,6 +2,7 @@ package dev.reins.sessions.changes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.automation.report.ChangeText;
 import dev.reins.changes.ReviewLine;
 import dev.reins.present.markdown.CodeFence;
 import dev.reins.sessions.host.SessionController;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The comments on a session's changes, which gather until they go to the agent as one prompt. Every method may block. */
 public record ReviewComments(SessionChanges session) {
-    static final int MAX_LINES = 400;
+    private static final int MAX_LINES = 400;
     static final int MAX_TEXT_CHARS = 20_000;
     private static final long MAX_FILE_BYTES = 8 << 20;
     private static final String LEAD = "I have reviewed your work. Please address what follows.";
@@ -56,14 +57,14 @@ public record ReviewComments(SessionChanges session) {
     }
 
     /** Masked, as a comment's code is. A file that cannot be read has none. */
-    List<String> linesOf(String path) {
+    private List<String> linesOf(String path) {
         try {
             Path file = session.ledger().locate(path);
             if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) || Files.size(file) > MAX_FILE_BYTES) {
                 return List.of();
             }
             String text = new String(Files.readAllBytes(file), UTF_8);
-            return Stream.of(text.split("\r?\n", -1))
+            return Stream.of(text.replaceFirst("\r?\n\\z", "").split("\r?\n", -1))
                     .map(session.workbench().masker()::text)
                     .toList();
         } catch (IOException | InvalidPathException gone) {
@@ -89,6 +90,26 @@ public record ReviewComments(SessionChanges session) {
                 .toList();
         int start = lines.stream().mapToInt(ReviewLine::diskNumber).min().orElse(0);
         addAll(List.of(ReviewComment.of(file.change().path(), start, code, checked(text), null)));
+    }
+
+    /** Comments on lines of a file by their numbers, whether or not a diff shows them. */
+    public void add(String path, int first, int last, String text) {
+        List<String> code = quote(path, first, last);
+        if (code.isEmpty()) {
+            throw new UsageException(ChangeText.name(path) + " has no line " + first + ".");
+        }
+        addAll(List.of(ReviewComment.of(path, first, code, checked(text), null)));
+    }
+
+    /** As many of those lines as the file has and a comment can hold. */
+    List<String> quote(String path, int first, int last) {
+        return first < 1
+                ? List.of()
+                : linesOf(path).stream()
+                        .skip(first - 1)
+                        .limit(Math.clamp((long) last - first + 1, 1, MAX_LINES))
+                        .map(line -> " " + line)
+                        .toList();
     }
 
     void addAll(List<ReviewComment> more) {

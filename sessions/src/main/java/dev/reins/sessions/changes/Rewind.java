@@ -6,6 +6,8 @@ import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreResult;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
+import dev.reins.sessions.plan.Planner;
+import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRef;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.undo.RestoreText;
@@ -113,8 +115,12 @@ public record Rewind(SessionChanges session, List<TurnStart> starts, TurnStart s
                 .orElse(null);
     }
 
-    /** The request that {@link #restoreFiles} makes. */
-    public RestoreRequest fileRequest(boolean force) {
+    /** The sentence on what became of the files. */
+    public String outcome(RestoreResult files) {
+        return RestoreText.outcome(fileRequest(false), files);
+    }
+
+    private RestoreRequest fileRequest(boolean force) {
         return new RestoreRequest(RestoreRequest.Direction.REWIND, start.turn(), List.of(), force, false);
     }
 
@@ -128,6 +134,22 @@ public record Rewind(SessionChanges session, List<TurnStart> starts, TurnStart s
             throw new AcpException(lacking);
         }
         return session.restore(fileRequest(force));
+    }
+
+    /**
+     * Plans the copy and then takes the files back, so that a plan that fails changes nothing.
+     *
+     * @return the plan, for the caller to open; null if the conversation stays
+     * @throws UsageException if the files conflict
+     */
+    public @Nullable SessionPlan begin(RewindTarget target, boolean force, SessionRequest like) {
+        SessionRequest request = copyRequest(target, like);
+        SessionPlan copy = request == null ? null : new Planner(session.workbench()).plan(request);
+        RestoreResult files = restoreFiles(target, force);
+        if (files.status() == RestoreResult.RestoreStatus.CONFLICTS) {
+            throw new UsageException(outcome(files));
+        }
+        return copy;
     }
 
     /** The request for the copy, set up as another request is; null if the conversation stays. */

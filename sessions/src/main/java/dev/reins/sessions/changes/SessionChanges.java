@@ -12,6 +12,7 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
+import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,11 @@ public final class SessionChanges {
         return workspace;
     }
 
+    /** Null unless it is open. */
+    public @Nullable SessionController live() {
+        return live;
+    }
+
     /** For reading. A session that takes no snapshots now may have some from before. */
     public synchronized Ledger ledger() {
         if (ledger == null) {
@@ -85,6 +91,13 @@ public final class SessionChanges {
                 : new Ledgers(workbench).restoreLines(saved, workspace, request);
     }
 
+    /** Throws for a live session whose files are on another machine. */
+    public void requireLocalWorkspace() {
+        if (live != null && !live.outline().localWorkspace()) {
+            throw new UsageException("The session's workspace is on another machine.");
+        }
+    }
+
     /** Throws while a turn runs. */
     public void requireIdle() {
         if (live != null) {
@@ -92,12 +105,11 @@ public final class SessionChanges {
         }
     }
 
-    /** Notes in a live session's conversation what was done with its changes, and tells whether it is live. */
-    public boolean addNotice(String text) {
+    /** Notes in a live session's conversation what was done with its changes. */
+    public void addNotice(String text) {
         if (live != null) {
             live.addNotice(text);
         }
-        return live != null;
     }
 
     /** Sends or queues a prompt that Reins has written. It may quote code, so it mentions no file. */

@@ -48,6 +48,12 @@ public record PullRequest(
     public record PullRequestResult(
             boolean opened, @Nullable String url, @Nullable String problem, String text) {}
 
+    /** For a session's workspace, which has to be on this machine. */
+    public static PullRequest plan(SessionChanges session, @Nullable String branch, @Nullable String base) {
+        session.requireLocalWorkspace();
+        return plan(session.workbench(), session.workspace(), branch, base);
+    }
+
     /** Null for the branch or the base gives the usual one. */
     public static PullRequest plan(
             Workbench workbench, Path workspace, @Nullable String branch, @Nullable String base) {

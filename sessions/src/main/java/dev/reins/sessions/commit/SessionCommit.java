@@ -81,6 +81,14 @@ public record SessionCommit(SessionChanges session, CommitPlan plan, MixedFiles 
         }
     }
 
+    /** Throws unless it is the commit that the user was shown. */
+    public void requireSameAs(String shownId) {
+        if (!plan.id().equals(shownId)) {
+            throw new AcpException(
+                    "Nothing was committed, because the files or the branch have changed meanwhile. Try again.");
+        }
+    }
+
     public String proposedMessage() {
         return CommitMessage.propose(session, plan);
     }
@@ -96,10 +104,7 @@ public record SessionCommit(SessionChanges session, CommitPlan plan, MixedFiles 
             throw new UsageException("Nothing was committed, because the message is empty.");
         }
         SessionCommit now = plan(session, mixedFiles);
-        if (!now.plan.id().equals(plan.id())) {
-            throw new AcpException(
-                    "Nothing was committed, because the files or the branch have changed meanwhile. Try again.");
-        }
+        now.requireSameAs(plan.id());
         CommitResult result = now.plan.commit(message, hasTerminal);
         String output = Escapes.strip(session.workbench().masker().text(result.output()));
         output = output.length() <= MAX_OUTPUT_CHARS

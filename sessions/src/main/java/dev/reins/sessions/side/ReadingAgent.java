@@ -26,6 +26,8 @@ import dev.reins.store.history.LastChoices;
 import dev.reins.store.home.ProcessEnvironment;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -38,12 +40,13 @@ import java.util.function.Function;
 public record ReadingAgent(
         SideAgent.SideAgentSpec spec, Path workspace, List<Rule> rules, ProcessEnvironment environment) {
     /**
-     * Blocks until the turn has ended. An interrupt stops the agent.
+     * Blocks until the turn has ended.
      *
      * @param progress hears the title of each tool call
+     * @param stopped stops the agent, with a {@link CancellationException}, if it completes
      * @throws AcpException if the turn does not end well
      */
-    public String ask(String prompt, Consumer<String> progress) {
+    public String ask(String prompt, Consumer<String> progress, CompletableFuture<?> stopped) {
         List<Rule> limits = rules.stream()
                 .filter(rule -> rule.effect() != Rule.Effect.ALLOW)
                 .toList();
@@ -66,7 +69,9 @@ public record ReadingAgent(
                 .serveFiles(isLocal, false)
                 .serveTerminals(false);
         try (sandbox;
-                AcpClient client = (sandbox == null ? builder : builder.sandbox(sandbox)).connect()) {
+                AcpClient client = (sandbox == null ? builder : builder.sandbox(sandbox)).build()) {
+            var _ = stopped.thenRunAsync(client::close, Thread::startVirtualThread);
+            client.connect();
             if (isLocal && sandbox == null && readOnly == null) {
                 String why =
                         "cannot be given a read-only workspace here, for which `reins doctor` says what is missing";
@@ -77,6 +82,8 @@ public record ReadingAgent(
             }
             return SignIn.unattended(
                     spec.transport(), client, () -> converse(client.newSession(workspace), prompt, progress));
+        } catch (AcpException e) {
+            throw stopped.isDone() ? new CancellationException("The review was stopped.") : e;
         }
     }
 

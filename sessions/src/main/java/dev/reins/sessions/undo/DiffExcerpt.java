@@ -3,22 +3,15 @@ package dev.reins.sessions.undo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.changes.Changes;
-import dev.reins.changes.FileChange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.List;
 
 /** As much of a diff as a screen can take. */
 public final class DiffExcerpt {
     private static final int MAX_BYTES = 512 << 10;
 
     private DiffExcerpt() {}
-
-    /** Of one of the agent's files, or of the others. */
-    public static String of(Changes changes, FileChange file) {
-        return of((file.author().isAgent() ? changes : changes.ofOthers()).only(List.of(file)));
-    }
 
     public static String of(Changes changes) {
         ByteArrayOutputStream head = new ByteArrayOutputStream() {

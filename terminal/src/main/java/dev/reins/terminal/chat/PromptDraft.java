@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The draft in the composer: a new prompt with its attachments, or a waiting one that is being edited. */
@@ -196,11 +195,14 @@ public final class PromptDraft {
 
     /** Moves prompts that have been withdrawn into the draft. */
     void takeBack(List<Submission> withdrawn) {
-        StringJoiner text = new StringJoiner("\n");
-        for (Submission each : withdrawn) {
-            text.add(each.prompt().text());
-            attachments.addAll(PromptParts.attachmentsOf(each.prompt()));
+        for (Submission each : withdrawn.reversed()) {
+            putBack(each.prompt().text(), PromptParts.attachmentsOf(each.prompt()));
         }
-        set(UserShell.escape(text.add(text()).toString().strip()));
+    }
+
+    /** Puts an earlier prompt in front of what is being written. */
+    public void putBack(String prompt, List<Content> attached) {
+        attachments.addAll(0, attached);
+        set(UserShell.escape((prompt + "\n" + text()).strip()));
     }
 }

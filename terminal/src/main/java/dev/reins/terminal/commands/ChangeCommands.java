@@ -4,114 +4,82 @@ import static dev.reins.changes.RestoreRequest.Direction.REDO;
 import static dev.reins.changes.RestoreRequest.Direction.UNDO;
 import static dev.reins.terminal.chat.LocalCommand.command;
 
-import dev.reins.automation.report.ChangeText;
-import dev.reins.changes.Changes;
-import dev.reins.changes.FileChange;
-import dev.reins.changes.Ledger;
 import dev.reins.changes.RestoreRequest;
 import dev.reins.changes.RestoreRequest.Direction;
 import dev.reins.changes.RestoreResult;
+import dev.reins.changes.ReviewScope;
+import dev.reins.sessions.changes.CodeReview;
+import dev.reins.sessions.changes.SessionChanges;
 import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.ActivityLines;
 import dev.reins.sessions.undo.Audit;
-import dev.reins.sessions.undo.DiffExcerpt;
 import dev.reins.sessions.undo.RestoreText;
 import dev.reins.sessions.undo.SnapshotPaths;
 import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.Tab;
-import dev.reins.terminal.dialog.ChangesDialog;
-import dev.reins.terminal.dialog.MenuItem;
 import dev.reins.terminal.dialog.Pager;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import dev.reins.terminal.tools.VerbatimText;
+import java.nio.file.Files;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** The commands that review what the turns changed, and take it back. */
+/** The commands that take back what the turns changed, and show who did what. */
 public record ChangeCommands(Chat chat) {
     private static final String NUMBER = "0*[1-9]\\d{0,8}";
-    private static final String ALL = "all";
+    private static final Pattern AT_LINE = Pattern.compile("(.+):(\\d{1,9})");
 
     public List<LocalCommand> all() {
         return List.of(
-                command("diff", "[TURN|all]", "Review what a turn changed; keep or revert each file", this::diff)
-                        .offering(() -> List.of(MenuItem.of(ALL, "The whole session"))),
-                command("undo", "[TURN|PATH]", "Take back what a turn did to the files", typed -> rewind(UNDO, typed)),
-                command("redo", "[TURN|PATH]", "Put back what an undo took away", typed -> rewind(REDO, typed)),
+                command(
+                        "undo",
+                        "[TURN|PATH[:LINE]]",
+                        "Take back what a turn did to the files",
+                        typed -> restore(UNDO, typed)),
+                command("redo", "[TURN|PATH]", "Put back what an undo took away", typed -> restore(REDO, typed)),
                 command("activity", "Show the prompts, tools, permissions and changes", this::activity));
     }
 
-    private void diff(String typed) {
-        if (!typed.isEmpty() && !typed.equals(ALL) && !typed.matches(NUMBER)) {
-            throw new UsageException("Usage: /diff, /diff all, or /diff and a turn's number as /activity shows it.");
-        }
-        Tab tab = chat.tab();
-        SessionController session = tab.session();
-        chat.job(() -> find(session.snapshots(), typed), changes -> {
-            if (changes.files().isEmpty() && changes.others().isEmpty()) {
-                chat.note(tab, tab.isBusy() ? "No turn that has ended changed a file." : "No file differs.");
-                ChangeText.caveats(changes).forEach(caveat -> chat.say(tab, Chat.NoteTone.WARNING, caveat));
-            } else if (chat.isPlain()) {
-                chat.job(() -> DiffExcerpt.of(changes), text -> {
-                    chat.print(tab, Line.all(text, Style.PLAIN));
-                    review(tab, changes, typed.equals(ALL));
-                });
-            } else {
-                review(tab, changes, typed.equals(ALL));
-            }
-        });
-    }
-
-    /** With no number, the latest turn that changed a file. */
-    private static Changes find(Ledger ledger, String typed) {
-        if (!typed.isEmpty()) {
-            return typed.equals(ALL) ? ledger.changes() : ledger.changes(Integer.parseInt(typed));
-        }
-        for (var turn : ledger.turns().reversed()) {
-            if (turn.changed() > 0) {
-                return ledger.changes(turn.number());
-            }
-        }
-        boolean othersLast = ledger.hasTurns() && ledger.turns().getLast().others() > 0;
-        return othersLast ? ledger.changes(ledger.turns().getLast().number()) : ledger.changes();
-    }
-
-    private void review(Tab tab, Changes changes, boolean whole) {
-        int turn = changes.turns().getLast().number();
-        chat.open(new ChangesDialog(
-                whole ? "The whole session" : "Turn " + turn,
-                changes,
-                (file, then) -> chat.job(() -> DiffExcerpt.of(changes, file), then),
-                whole ? null : (file, then) -> toggleRevert(tab, turn, file, then)));
-    }
-
-    private void toggleRevert(Tab tab, int turn, FileChange file, Consumer<Changes> then) {
-        SessionController session = tab.session();
-        var request = RestoreRequest.of(file.reverted() ? REDO : UNDO).ofTurn(turn, List.of(file.path()));
-        perform(tab, request, () -> chat.job(() -> session.snapshots().changes(turn), then));
-    }
-
-    private void rewind(Direction direction, String line) {
+    private void restore(Direction direction, String line) {
         Tab tab = chat.tab();
         String typed = line.replaceFirst("(^|\\s)--force(\\s|$)", "").strip();
         boolean number = typed.matches(NUMBER);
-        List<String> paths = number || typed.isEmpty()
-                ? List.of()
-                : SnapshotPaths.in(
-                        tab.workspace(),
-                        tab.workspace(),
-                        chat.workbench().environment().userHome(),
-                        List.of(unquoted(typed)));
+        Matcher hunk = AT_LINE.matcher(typed);
+        if (direction == UNDO && hunk.matches() && !Files.exists(tab.workspace().resolve(pathOf(tab, typed)))) {
+            revertHunk(tab, pathOf(tab, hunk.group(1)), Integer.parseInt(hunk.group(2)));
+            return;
+        }
+        List<String> paths = number || typed.isEmpty() ? List.of() : pathsOf(tab, typed);
         boolean force = !typed.equals(line.strip());
         perform(
                 tab,
                 new RestoreRequest(direction, number ? Integer.valueOf(typed) : null, paths, force, true),
                 () -> {});
+    }
+
+    private void revertHunk(Tab tab, String path, int line) {
+        SessionController live = tab.session();
+        chat.job(
+                () -> new CodeReview(SessionChanges.of(chat.workbench(), live), new ReviewScope.OfSession())
+                        .revertHunkAt(path, line),
+                chat.draft()::filesChanged);
+    }
+
+    /** A file that a person has named, as a diff names it. */
+    String pathOf(Tab tab, String typed) {
+        return pathsOf(tab, typed).stream().findFirst().orElseThrow(() -> new UsageException(typed + " is no file."));
+    }
+
+    /** None for the workspace itself. */
+    private List<String> pathsOf(Tab tab, String typed) {
+        return SnapshotPaths.in(
+                tab.workspace(), tab.workspace(), chat.workbench().environment().userHome(), List.of(unquoted(typed)));
     }
 
     /** A path as it is typed in quotes, or completed as a mention. */
@@ -123,7 +91,7 @@ public record ChangeCommands(Chat chat) {
     }
 
     /** An undo or redo that succeeds is reported by the transcript. */
-    private void perform(Tab tab, RestoreRequest request, Runnable then) {
+    void perform(Tab tab, RestoreRequest request, Runnable then) {
         SessionController session = tab.session();
         chat.job(() -> session.restore(request), restored -> {
             String outcome = RestoreText.outcome(request, restored);

@@ -159,7 +159,7 @@ public final class DraftCommands {
 
     private void editor() {
         try {
-            draft.set(ExternalEditor.edit(draft.text(), chat.environment().env(), chat.screen()));
+            draft.set(ExternalEditor.edit(draft.text(), chat.environment().env(), chat.screen()::handOver));
         } catch (IOException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

@@ -102,7 +102,11 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
     private MenuItem<SessionChoice> item(SavedSession session, String more) {
         String title = session.title().isEmpty() ? "Untitled" : session.title();
         String detail = AgentIdentity.withoutScope(session.agent()) + " · " + ago(session.updatedAt());
-        return new MenuItem<>(new SavedChoice(session), title, detail + " · " + session.shortId() + more);
+        return new MenuItem<>(
+                new SavedChoice(session),
+                title,
+                detail + " · " + session.shortId() + (session.copyLabel().isEmpty() ? "" : " · " + session.copyLabel())
+                        + more);
     }
 
     private MenuItem<SessionChoice> item(SessionSummary session, String agent) {

@@ -76,7 +76,7 @@ public record WorktreeCommands(Chat chat) {
         }
     }
 
-    private static @Nullable String takeValue(List<String> words, String flag) {
+    static @Nullable String takeValue(List<String> words, String flag) {
         int at = words.indexOf(flag);
         if (at < 0 || at + 1 == words.size()) {
             return null;

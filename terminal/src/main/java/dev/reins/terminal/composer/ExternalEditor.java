@@ -4,39 +4,39 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
-import dev.reins.terminal.screen.Screen;
+import dev.reins.sessions.desktop.UserEditor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 
 /** Edits a draft in the user's own editor. */
 public final class ExternalEditor {
+    /** Runs a program on the terminal, and gives its exit status. */
+    @FunctionalInterface
+    public interface ProgramRunner {
+        int run(ProcessBuilder program) throws IOException;
+    }
+
     private ExternalEditor() {}
 
     /**
      * Gives the draft as {@code $VISUAL}, or else {@code $EDITOR}, left it, without the line break that editors add at the end.
-     * The variable is a shell command, as it is for git.
+     *
      *
      * @throws IOException if no editor is set or it fails. The caller keeps its draft, and what the editor saved stays in a file
      *     that the message names.
      */
-    public static String edit(String draft, Map<String, String> env, Screen screen) throws IOException {
-        String visual = env.getOrDefault("VISUAL", "");
-        String editor = visual.isBlank() ? env.getOrDefault("EDITOR", "") : visual;
-        if (editor.isBlank()) {
-            throw new IOException("No editor is set. Set VISUAL or EDITOR to one, such as nano or \"code --wait\".");
-        }
+    public static String edit(String draft, Map<String, String> env, ProgramRunner runner) throws IOException {
+        UserEditor chosen = UserEditor.of(env);
+        String editor = chosen.command();
         Path file = Files.createTempFile("reins-draft-", ".md");
         byte[] written = (draft + "\n").getBytes(UTF_8);
         int status;
         try {
             Files.write(file, written);
-            // The trap keeps the shell waiting when the editor has its own use for Ctrl+C.
-            List<String> argv = List.of("/bin/sh", "-c", "trap : INT; " + editor + " \"$@\"", "sh", file.toString());
-            status = screen.handOver(Subprocess.builder(argv, env));
+            status = runner.run(chosen.open(file, env));
         } catch (IOException e) {
             throw failure(editor, "could not be run: " + PrivateFiles.cause(e), file, written);
         }

@@ -50,10 +50,15 @@ public final class ChoiceDialog extends Dialog {
 
     /** Offers several things to do, and Cancel, on which it starts. */
     public static Dialog of(String title, List<Line> body, List<MenuItem<Runnable>> actions) {
+        return of(title, body, actions, () -> {});
+    }
+
+    /** The same, with something to do on Cancel. */
+    public static Dialog of(String title, List<Line> body, List<MenuItem<Runnable>> actions, Runnable cancelled) {
         ChoiceDialog dialog = new ChoiceDialog();
         dialog.page(title, _ -> body);
         actions.forEach(action -> dialog.choice(action.label(), action.detail(), action.value()));
-        dialog.choice("Cancel", "", () -> {});
+        dialog.choice("Cancel", "", cancelled);
         return dialog;
     }
 

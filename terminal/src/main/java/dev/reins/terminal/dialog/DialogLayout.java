@@ -28,7 +28,7 @@ public final class DialogLayout {
     }
 
     /** An editor after a prompt sign. A secret is shown as a dot for each grapheme. */
-    static View textField(TextEditor editor, boolean secret, int width, int maxRows) {
+    public static View textField(TextEditor editor, boolean secret, int width, int maxRows) {
         int room = Math.max(2, width - 2);
         return (secret ? editor.maskedView(room) : editor.view(room, maxRows))
                 .indented(Line.of("› ", Style.ACCENT), Line.of("  "));
@@ -91,7 +91,7 @@ public final class DialogLayout {
         return initials.replaceAll(first -> first.group().toUpperCase(Locale.ROOT));
     }
 
-    static boolean isCancel(Input input) {
+    public static boolean isCancel(Input input) {
         return input.is("esc", "ctrl+c") || input instanceof Input.End;
     }
 }

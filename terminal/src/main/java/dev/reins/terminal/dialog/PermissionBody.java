@@ -71,7 +71,7 @@ final class PermissionBody {
         List<Line> diffs = new ArrayList<>();
         for (ToolContent piece : content) {
             if (piece instanceof ToolContent.Diff diff) {
-                diffs.addAll(DiffLines.of(VisibleText.diff(diff), workspace, width));
+                diffs.addAll(DiffLines.of(VisibleText.diff(diff), false, workspace, width));
                 diff.changes().forEach(change -> changed.add(change.path()));
             }
         }

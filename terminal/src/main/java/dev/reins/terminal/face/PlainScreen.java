@@ -13,6 +13,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Prints finished lines as bare text, and writes no control code at all. */
@@ -68,6 +69,11 @@ public final class PlainScreen implements Screen {
     @Override
     public int handOver(ProcessBuilder program) throws IOException {
         throw new IOException("With --plain the terminal cannot be lent to another program.");
+    }
+
+    @Override
+    public <T> T lendDuring(Supplier<T> work) {
+        return work.get();
     }
 
     @Override

@@ -15,7 +15,7 @@ import org.fife.ui.rsyntaxtextarea.TokenTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Colours the lines of one code block in order. A language's scanner is loaded for its first line. */
-final class Highlighter {
+public final class Highlighter {
     /** RSyntaxTextArea's name for the language, or null to leave the code plain. */
     private final @Nullable String syntax;
 
@@ -25,7 +25,7 @@ final class Highlighter {
     private int state = TokenTypes.NULL;
 
     /** The language is the first word of the text after the fence. */
-    Highlighter(String info) {
+    public Highlighter(String info) {
         String language = info.toLowerCase(Locale.ROOT).replaceFirst("[^a-z0-9+#].*", "");
         String name = switch (language) {
             case "sh", "bash", "zsh", "shell" -> "unix";
@@ -60,7 +60,7 @@ final class Highlighter {
         state = other.state;
     }
 
-    Line next(String line) {
+    public Line next(String line) {
         if (syntax == null || line.isEmpty()) {
             return Line.code(line, Style.PLAIN);
         } else if (syntax.equals("text/diff")) {

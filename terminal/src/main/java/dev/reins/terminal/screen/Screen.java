@@ -4,6 +4,7 @@ import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.View;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** An inline screen. One thread draws, and any may close it. */
 public interface Screen extends AutoCloseable {
@@ -31,6 +32,9 @@ public interface Screen extends AutoCloseable {
 
     /** Gives the terminal, as it was found, to a program until that exits, and gives its exit status. */
     int handOver(ProcessBuilder program) throws IOException;
+
+    /** As {@link #handOver}, for the programs that some work starts on this thread. Ctrl+C reaches those, and not the chat. */
+    <T> T lendDuring(Supplier<T> work);
 
     /** Stops this process as Ctrl+Z does, and returns when it goes on. */
     void suspend();

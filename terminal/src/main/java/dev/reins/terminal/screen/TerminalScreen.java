@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jline.terminal.Size;
 import org.jspecify.annotations.Nullable;
 
@@ -166,6 +167,20 @@ public final class TerminalScreen implements Screen {
         }
     }
 
+    @Override
+    public <T> T lendDuring(Supplier<T> work) {
+        try {
+            try {
+                lend();
+                return work.get();
+            } finally {
+                takeBack();
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot lend the terminal: " + e.getMessage(), e);
+        }
+    }
+
     /** The signal goes to the whole job, as the terminal's own does. The shell that sends it stops and goes on with the rest. */
     @Override
     public void suspend() {
@@ -248,14 +263,18 @@ public final class TerminalScreen implements Screen {
     }
 
     private synchronized Process lendTo(ProcessBuilder program) throws IOException {
+        lend();
+        borrower = program.inheritIO().start();
+        return borrower;
+    }
+
+    private synchronized void lend() throws IOException {
         if (closed) {
             throw new IOException("The terminal is closed.");
         }
         handOvers++;
         interrupted.install();
         release();
-        borrower = program.inheritIO().start();
-        return borrower;
     }
 
     private void takeBack() throws IOException {

@@ -1,6 +1,7 @@
 package dev.reins.terminal.tools;
 
 import dev.reins.client.model.ToolContent;
+import dev.reins.present.diff.EditPlaces;
 import dev.reins.present.diff.FileDiff;
 import dev.reins.present.diff.PatchLine;
 import dev.reins.present.diff.PatchLine.PatchLineKind;
@@ -15,10 +16,10 @@ import java.util.List;
 public final class DiffLines {
     private DiffLines() {}
 
-    /** Each file's heading and hunks, in rows within the width. */
-    public static List<Line> of(ToolContent.Diff diff, Path workspace, int width) {
+    /** Each file's heading and hunks, in rows within the width. {@code made} says whether the files have the edit already. */
+    public static List<Line> of(ToolContent.Diff diff, boolean made, Path workspace, int width) {
         List<Line> rows = new ArrayList<>();
-        for (FileDiff file : FileDiff.of(List.of(diff), workspace)) {
+        for (FileDiff file : FileDiff.of(diff, workspace, EditPlaces.onDisk(workspace, made))) {
             if (!rows.isEmpty()) {
                 rows.add(Line.EMPTY);
             }

@@ -3,6 +3,7 @@ package dev.reins.terminal.tools;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Entry;
+import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.client.model.ToolKind;
 import dev.reins.present.wording.Escapes;
@@ -62,7 +63,8 @@ public final class ToolDetails {
                     text.append(file.text());
                 }
                 case ToolContent.Output(Content other) -> ContentText.append(text, other);
-                case ToolContent.Diff diff -> section("Changes", DiffLines.of(diff, workspace, room));
+                case ToolContent.Diff diff ->
+                    section("Changes", DiffLines.of(diff, call.status().equals(Status.COMPLETED), workspace, room));
                 case ToolContent.Unknown(Json json) -> section("Content", FieldLines.of(json, room));
                 case ToolContent.Terminal _, ToolContent.Subagent _ -> {}
             }

@@ -9,8 +9,8 @@ import { toast } from '../ui/toasts.mjs';
 /** @import { ShownSession } from '../link/types.mjs' */
 /** @import { Draft } from '../state/drafts.mjs' */
 
-/** These set what the page itself shows, so they are the page's even if the agent has commands of their names. */
-const PREFERRED = ['model', 'mode', 'effort', 'rename'];
+/** These set what the page itself shows, or work on what only Reins has recorded, so they are the page's even if the agent has commands of their names. */
+const PREFERRED = ['model', 'mode', 'effort', 'rename', 'rewind', 'review', 'commit', 'pr'];
 
 /** The commands that are not always there, and what each needs. @type {[string[], (session: ShownSession) => string][]} */
 const NEEDS = [
@@ -18,6 +18,7 @@ const NEEDS = [
   [['model', 'mode', 'effort'], (session) => whyNotOpen(session) ?? `${session.agent} has no such option that you can set.`],
   [['approve', 'auth', 'logout'], (session) => whyNotOwn() ?? whyNotOpen(session) ?? `${session.agent} has no sign-in that works in the page.`],
   [['export', 'undo', 'redo'], () => 'The session is not saved.'],
+  [['rewind', 'review', 'commit', 'pr'], () => whyNotOwn() ?? 'The session is not saved.'],
   [['rename', 'fork', 'switch', 'delete'], ({ saved }) => whyNotOwn() ?? (saved ? 'The session belongs to a room.' : 'The session is not saved.')],
   [['merge', 'drop'], ({ branch }) => whyNotOwn() ?? (branch ? 'The session belongs to a room.' : 'The session has no worktree.')],
   [['close'], ({ live }) => whyNotOwn() ?? (live ? 'The session belongs to a room.' : 'The session is closed already.')],

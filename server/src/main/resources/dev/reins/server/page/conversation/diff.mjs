@@ -40,16 +40,25 @@ function byLine(tokens) {
   return lines;
 }
 
+/**
+ * The coloured pieces of each line of a file, once the element has come into sight.
+ * @param {string} path
+ * @param {string[]} texts
+ */
+export function useLineTokens(path, texts) {
+  const source = texts.join('\n');
+  const { element, tokens } = useTokens(source.length > MAX_COLOURED_CHARS ? '' : (/\.(\w+)$/.exec(path)?.[1] ?? ''), source);
+  return { element, tokens: byLine(tokens) };
+}
+
 const Lines = memo((/** @type {{file: DiffFile, numbered?: boolean}} */ { file, numbered }) => {
-  const source = file.lines.map(([, text]) => text).join('\n');
-  const { element, tokens } = useTokens(source.length > MAX_COLOURED_CHARS ? '' : (/\.(\w+)$/.exec(file.path)?.[1] ?? ''), source);
-  const lines = byLine(tokens);
+  const { element, tokens } = useLineTokens(file.path, file.lines.map(([, text]) => text));
   return html`<div ref=${element} class="diff-lines">
     ${file.lines.map(
       ([sign, text, number], i) =>
         html`<div class=${LINES.get(sign)}>
           ${numbered && html`<span class="diff-number" aria-hidden="true">${number || ''}</span>`}
-          <span class="diff-sign">${sign === '@' ? '⋯' : sign}</span><code>${sign === '@' ? text : coloured(lines[i] ?? [])}</code>
+          <span class="diff-sign">${sign === '@' ? '⋯' : sign}</span><code>${sign === '@' ? text : coloured(tokens[i] ?? [])}</code>
         </div>`,
     )}
   </div>`;

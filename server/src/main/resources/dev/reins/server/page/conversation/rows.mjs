@@ -3,6 +3,8 @@
 import { html } from 'htm/preact';
 import { act } from '../link/call.mjs';
 import { setWatch, view, watch } from '../link/view.mjs';
+import { isOwner } from '../session/actions.mjs';
+import { rewind } from '../session/rewind.mjs';
 import { Button, Callout, Facts, memo } from '../ui/controls.mjs';
 import { Icon, Spinner } from '../ui/icons.mjs';
 import { counted } from '../ui/words.mjs';
@@ -117,6 +119,8 @@ const Notice = ({ row: { severity, title, text } }) =>
 const KINDS = {
   user: ({ row, session }) =>
     html`<h2 class="unseen">You</h2>
+      ${isOwner() &&
+      html`<${Button} small icon="edit" label="Edit this message" data-rewind onClick=${() => rewind({ session, row: row.id })} />`}
       ${row.text && html`<${PromptText} text=${row.text} opened=${row.opened} toggle=${() => toggle(row)} />`}<${Media} media=${row.media} row=${row.id} session=${session} />`,
   agent: Parts,
   aside: (props) =>

@@ -13,8 +13,8 @@ import { comebacks, connection } from './view.mjs';
 const USUAL_LIMIT = { seconds: 30, words: '30 seconds' };
 const LONG_LIMIT = { seconds: 900, words: '15 minutes' };
 
-/** These may start or install an agent, wait for a keychain, or move many bytes. */
-const LONG = /^(attach|briefing|changes|create|export|fork|importable|media|rewind|search|settings\.|sign-out|worktree)/;
+/** These may start or install an agent, wait for a keychain or a hook, or move many bytes. */
+const LONG = /^(attach|briefing|changes|commit|create|export|fork|importable|media|pr\b|review|rewind|search|settings\.|sign-out|undo|worktree)/;
 
 /**
  * Makes a call. It fails with an error whose message is fit to show, at the latest after its time limit.

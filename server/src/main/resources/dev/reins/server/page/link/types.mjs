@@ -9,10 +9,22 @@
  *   'archive': {args: {session: string, on: boolean}, result: {}},
  *   'attach': {args: {session: string, name: string, data: string}, result: {id: string}},
  *   'briefing': {args: {session: string, agent?: string | null, context?: boolean}, result: {briefed: boolean, text: string}},
- *   'changes': {args: {session: string, turn?: number | null}, result: {turns: number[], turn: number, size: string, more: number, files: ChangedFile[], others: ChangedFile[],
- *     caveats: string[], off?: string}},
- *   'changes.file': {args: {session: string, turn: number, path: string, other?: boolean}, result: {files: DiffFile[]}},
+ *   'changes': {args: {session: string, scope?: string | null}, result: {scopes: ListedScope[], scope: ListedScope, size: string, more: number, files: ChangedFile[],
+ *     others: ChangedFile[], caveats: string[], off?: string}},
+ *   'changes.decide': {args: {session: string, lines: LinesArgs, revert?: boolean}, result: {}},
+ *   'changes.edit': {args: {session: string, scope: string, path: string, other?: boolean, version: string, first?: number | null, last?: number | null}, result: {}},
+ *   'changes.file': {args: {session: string, scope: string, path: string, other?: boolean}, result: {version: string, lines: ReviewRow[], more: number,
+ *     hunks: ReviewedFileReviewedHunk[], comments: ShownComment[], lineReverts: boolean, note: string}},
+ *   'changes.read': {args: {session: string, lines: LinesArgs, read?: boolean}, result: {}},
  *   'close': {args: {session: string}, result: {}},
+ *   'comments': {args: {session: string}, result: {comments: ShownComment[], reviewing?: string}},
+ *   'comments.add': {args: {session: string, lines: LinesArgs, text: string}, result: {}},
+ *   'comments.drop': {args: {session: string, id: string, text?: string | null}, result: {}},
+ *   'comments.keep': {args: {session: string, id: string, text?: string | null}, result: {}},
+ *   'comments.send': {args: {session: string}, result: {}},
+ *   'commit': {args: {session: string, id: string, includeMine?: boolean, message: string}, result: {committed: boolean, text: string, output: string}},
+ *   'commit.ask': {args: {session: string, output: string}, result: {}},
+ *   'commit.plan': {args: {session: string, includeMine?: boolean}, result: {id: string, summary: string, listing: string[], caveats: string[], mixed: string, message: string}},
  *   'create': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean, sandbox?: boolean, auto?: boolean,
  *     branch?: string | null, base?: string | null, setupKey?: string | null}, result: {session: string, note?: string}},
  *   'delete': {args: {session: string, stop?: boolean, onAgent?: boolean}, result: {}},
@@ -29,6 +41,10 @@
  *   'mention': {args: {session: string, text: string, caret: number}, result: {start: number, end: number, items: MentionItem[]}},
  *   'option': {args: {session: string, id: string, value: string}, result: {}},
  *   'pin': {args: {session: string, on: boolean}, result: {}},
+ *   'pr': {args: {session: string, id: string, branch: string, base: string, title: string, body: string}, result: {opened: boolean, url?: string, problem?: string,
+ *     text: string}},
+ *   'pr.plan': {args: {session: string, branch?: string | null, base?: string | null}, result: {id: string, steps: string[], caveats: string[], opens: boolean, branch: string,
+ *     base: string, title: string, body: string}},
  *   'prompt': {args: {session: string, key: string, text: string, attachments: string[], steer?: boolean}, result: {}},
  *   'queue.edit': {args: {session: string, id: number, text: string}, result: {}},
  *   'queue.move': {args: {session: string, id: number, to: number}, result: {}},
@@ -36,8 +52,13 @@
  *   'queue.restore': {args: {session: string, id: number}, result: {}},
  *   'queue.resume': {args: {session: string}, result: {}},
  *   'rename': {args: {session: string, title: string}, result: {}},
- *   'rewind': {args: {session: string, turn?: number | null, path?: string | null, redo?: boolean, force?: boolean, confirmed?: boolean},
- *     result: {status: 'done' | 'nothing' | 'conflicts' | 'unconfirmed', turn: number, text: string, caveats: string[], question: string, listing: string[]}},
+ *   'review': {args: {session: string, agent?: string | null}, result: {findings: number, text: string}},
+ *   'review.stop': {args: {session: string}, result: {}},
+ *   'rewind': {args: {session: string, turn: number, target: 'both' | 'conversation' | 'files', force?: boolean}, result: {session: string, text: string,
+ *     attachments: DraftAttachment[], lost: string[]}},
+ *   'rewind.plan': {args: {session: string, turn?: number | null, row?: string | null}, result: {turn: number, text: string, listing: string[], caveats: string[],
+ *     conflicts: boolean, choices: RewindChoice[]}},
+ *   'rewind.prompts': {args: {session: string}, result: {prompts: ListedPrompt[]}},
  *   'rule': {args: {session: string, question: string, rule: string, everywhere?: boolean}, result: {}},
  *   'search': {args: {text: string}, result: {hits: FoundSession[]}},
  *   'settings': {args: {}, result: {modes: ModeGrants[], hubMode?: string, offline: boolean} & Record<string, any>},
@@ -60,6 +81,8 @@
  *   'starters': {args: {refresh?: boolean}, result: {agents: AgentCard[], agent?: string, templates: TemplateCard[], template?: string, cwd: string}},
  *   'stop': {args: {session: string}, result: {}},
  *   'stop.row': {args: {session: string, row: string}, result: {}},
+ *   'undo': {args: {session: string, turn?: number | null, path?: string | null, redo?: boolean, force?: boolean, confirmed?: boolean},
+ *     result: {status: 'done' | 'nothing' | 'conflicts' | 'unconfirmed', turn: number, text: string, caveats: string[], question: string, listing: string[]}},
  *   'unread': {args: {session: string, on: boolean}, result: {}},
  *   'worktree.accept': {args: {cwd: string, base?: string | null, digest: string}, result: {}},
  *   'worktree.ask': {args: {session: string, resolution?: 'none' | 'ours' | 'theirs' | 'markers' | null, commits?: boolean, ignored?: boolean}, result: {conflicts: boolean,
@@ -85,8 +108,8 @@
 /** @typedef {{kind: 'environment', id: string, name: string, description?: string, variables: AuthMethodVariable[], link?: string}} AuthMethodEnvironment */
 /** @typedef {{name: string, label: string, secret: boolean, optional: boolean}} AuthMethodVariable */
 /** @typedef {{files: number, added: number, removed: number}} ChangeCounts */
-/** @typedef {{path: string, kind: 'added' | 'modified' | 'deleted' | 'renamed' | 'mode' | 'type', words: string, added: number, removed: number, reverted: boolean, note: string,
- *     fixed: boolean}} ChangedFile */
+/** @typedef {{path: string, version: string, kind: 'added' | 'modified' | 'deleted' | 'renamed' | 'mode' | 'type', words: string, added: number, removed: number, reverted: boolean,
+ *     partlyReverted: boolean, read: boolean, note: string, fixed: boolean, byUndo: boolean}} ChangedFile */
 /** @typedef {{value: string, name: string, description?: string, group?: string}} Choice */
 /** @typedef {{used: number, size: number, cost?: number, currency?: string}} ContextUsage */
 /** @typedef {{window: RowWindow, entries: number, usage?: ContextUsage, plan?: PlanStep[], ending?: string, problem?: ProblemReport}} ConversationPane */
@@ -94,6 +117,7 @@
 /** @typedef {{path: string, added: number, removed: number, lines: DiffLine[], more: number}} DiffFile */
 /** @typedef {[sign: string, text: string, number: number]} DiffLine */
 /** @typedef {{agent: string, version: string, stage: 'waiting' | 'downloading' | 'unpacking' | 'ended', bytes: number, total: number}} Download */
+/** @typedef {{id: string, name: string}} DraftAttachment */
 /** @typedef {{name: string, title: string, description?: string, required: boolean, secret: boolean, defaultValue: any, type: FieldType}} Field */
 /** @typedef {{field: string, message: string, conflict: boolean}} FieldCorrection */
 /** @typedef {{kind: 'multi_select', choices: Choice[], minItems?: number, maxItems?: number}} FieldMultiSelect */
@@ -114,7 +138,11 @@
  *     rules: Record<string, number>, reviewer?: string, helper?: string, secrets: Record<string, number>, degraded: string[]}} Inventory */
 /** @typedef {{name: string, version: string, protocol: number, capabilities: string[], signIn: string[]}} InventoryAgentFacts */
 /** @typedef {{name: string, transport: string, leftOut: boolean}} InventoryServerFacts */
-/** @typedef {{name?: string, title: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} & ListedStatus} ListedSession */
+/** @typedef {{scope: string, path: string, other: boolean, version: string, first?: number, last?: number}} LinesArgs */
+/** @typedef {{turn: number, text: string}} ListedPrompt */
+/** @typedef {{key: string, title: string, turn: number}} ListedScope */
+/** @typedef {{name?: string, title: string, copyLabel: string, home: string, branch?: string, saved: boolean, pinned: boolean, archived: boolean, unread: boolean} &
+ *     ListedStatus} ListedSession */
 /** @typedef {{id: string, cwd: string, agent: string, state: 'idle' | 'starting' | 'working' | 'waiting' | 'trouble', time: number, turns?: number, live: boolean, owned: boolean,
  *     deletable: boolean}} ListedStatus */
 /** @typedef {{questions: QuestionCard[], options: OptionControl[], commands: SlashCommand[], approval?: string, sandbox: 'off' | 'on' | 'read_only', steerable: boolean,
@@ -141,6 +169,9 @@
 /** @typedef {{asks: string, command?: string, reason?: string, paths: RequestedPath[], files: DiffFile[], input: NamedText[], notes: string[],
  *     options: AnswerButton[]}} RequestedAction */
 /** @typedef {{path: string, outside: boolean}} RequestedPath */
+/** @typedef {[oldNumber: number, newNumber: number, text: string, words: number[], reverted: boolean, followsGap: boolean, note: string]} ReviewRow */
+/** @typedef {{first: number, last: number, verdict: 'open' | 'kept' | 'partly_reverted' | 'reverted'}} ReviewedFileReviewedHunk */
+/** @typedef {{target: 'both' | 'conversation' | 'files', label: string}} RewindChoice */
 /** @typedef {{rows: Record<string, ConversationRow>, first: number, earlier?: number, later?: number, loading: boolean}} RowWindow */
 /** @typedef {{rule: string, text: string, reach: string}} RuleOffer */
 /** @typedef {{project: string, everywhere: string}} RuleReach */
@@ -148,6 +179,7 @@
 /** @typedef {{rows: Record<string, ListedSession>, more: boolean, revision: number}} SessionList */
 /** @typedef {{seconds?: number, silence?: number, snapshot?: string, download?: Download, changed?: ChangeCounts}} SessionProgress */
 /** @typedef {{text: string, blocking: boolean}} SettingsWatchSettingsMistake */
+/** @typedef {{id: string, place: string, state: string, gone: boolean, kept: boolean, code: string[], text: string, under: number}} ShownComment */
 /** @typedef {{kind: 'shown', asked: string, phase: 'starting' | 'open' | 'lost' | 'failed' | 'saved' | 'out_of_reach', snapshots: number, cost: string, queue: QueueItem[],
  *     progress?: SessionProgress} & ListedSession & ConversationPane & Partial<LiveControls>} ShownSession */
 /** @typedef {{id: string, name: string}} SignInMethod */

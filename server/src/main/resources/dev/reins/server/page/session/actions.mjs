@@ -4,12 +4,15 @@ import { html } from 'htm/preact';
 import { act, call } from '../link/call.mjs';
 import { view } from '../link/view.mjs';
 import { approvalItems, optionItems } from '../composer/options.mjs';
+import { askForReview } from '../review/comments.mjs';
+import { commitChanges, openPullRequest } from '../review/commit.mjs';
 import { go, panel, route, togglePanel } from '../state/place.mjs';
 import { askText, confirm } from '../ui/dialogs.mjs';
 import { choosing, pick, pickByName } from '../ui/list.mjs';
 import { offerUndo, toast } from '../ui/toasts.mjs';
 import { deleteSession } from './deletion.mjs';
-import { rewinding } from './undo.mjs';
+import { rewinding } from './rewind.mjs';
+import { restoring } from './undo.mjs';
 import { dropWorktree, mergeWorktree, reviewWorktree } from './worktree.mjs';
 
 /** @import { Args } from '../link/call.mjs' */
@@ -53,11 +56,40 @@ export function liveActions(shown) {
       ...choosing(option.name, () => optionItems(session, option)),
     }),
     isOwner() && shown.approval && { label: 'Set the approval mode…', icon: 'shield', slash: 'approve', ...choosing('Approval mode', () => approvalItems(shown)) },
-    shown.saved && { label: 'Undo the latest changes', icon: 'undo', slash: 'undo', ...rewinding(session, false) },
-    shown.saved && { label: 'Redo changes', icon: 'redo', slash: 'redo', ...rewinding(session, true) },
+    shown.saved && { label: 'Undo the latest changes', icon: 'undo', slash: 'undo', ...restoring(session, false) },
+    shown.saved && { label: 'Redo changes', icon: 'redo', slash: 'redo', ...restoring(session, true) },
+    shown.saved && isOwner() && { label: 'Rewind to a prompt…', icon: 'undo', slash: 'rewind', ...rewinding(session) },
+    ...(shown.saved && isOwner() ? reviewActions(session) : []),
     methods.length > 0 && { label: 'Sign in to the agent…', icon: 'agent', slash: 'auth', ...signIn },
     methods.length > 0 && { label: 'Sign out of the agent', icon: 'agent', slash: 'logout', run: signOut },
   ]);
+}
+
+/**
+ * What follows a review, or helps with it.
+ * @param {string} session
+ * @returns {Command[]}
+ */
+export const reviewActions = (session) => [
+  { label: 'Have an agent review the changes…', icon: 'agent', slash: 'review', run: () => chooseReviewer(session), take: (agent) => askForReview(session, agent) },
+  { label: 'Commit the changes…', icon: 'check', slash: 'commit', run: () => commitChanges(session), take: (message) => commitChanges(session, message) },
+  { label: 'Open a pull request…', icon: 'branch', slash: 'pr', run: () => openPullRequest(session) },
+];
+
+/**
+ * An item for each agent that can be started.
+ * @param {(agent: {id: string, name: string}) => unknown} run
+ */
+async function agentItems(run) {
+  const agents = (await act('starters', {}))?.agents ?? [];
+  const usable = ['ready', 'download'].flatMap((state) => agents.filter((agent) => agent.state === state));
+  return usable.map((agent) => ({ id: agent.id, label: agent.name, detail: agent.detail, run: () => run(agent) }));
+}
+
+/** @param {string} session */
+async function chooseReviewer(session) {
+  const own = { label: "This session's agent", detail: 'In a session of its own', run: () => askForReview(session) };
+  await pick('Reviewer, which may only read', [own, ...(await agentItems(({ id }) => askForReview(session, id)))]);
 }
 
 /**
@@ -122,7 +154,6 @@ export async function fork(request) {
  * @param {string} [typed] The agent's name.
  */
 async function switchAgent(session, typed) {
-  const agents = (await act('starters', {}))?.agents ?? [];
   /** @param {{id: string, name: string}} agent */
   const offer = async ({ id, name }) => {
     const briefing = await act('briefing', { session, agent: id });
@@ -132,8 +163,7 @@ async function switchAgent(session, typed) {
       : html`<p>This session stays as it is. ${name} starts a copy, and knows nothing of the turns so far. ${briefing?.text}</p>`;
     if (briefing && (await confirm({ title: `Switch to ${name}?`, body, action: 'Switch', wide: true }))) await fork({ session, agent: id });
   };
-  const usable = ['ready', 'download'].flatMap((state) => agents.filter((agent) => agent.state === state));
-  const items = usable.map((agent) => ({ id: agent.id, label: agent.name, detail: agent.detail, run: () => offer(agent) }));
+  const items = await agentItems(offer);
   if (items.length) await (typed ? pickByName('Switch agent', items, typed) : pick('Switch agent', items));
 }
 

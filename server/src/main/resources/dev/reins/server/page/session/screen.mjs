@@ -6,8 +6,8 @@ import { Questions } from '../questions/card.mjs';
 import { Bar } from '../shell/bar.mjs';
 import { openPalette } from '../shell/commands.mjs';
 import { notificationsCommand } from '../shell/news.mjs';
-import { go, narrow, panel, togglePanel } from '../state/place.mjs';
-import { matching, useStore } from '../state/store.mjs';
+import { cramped, go, narrow, panel, togglePanel } from '../state/place.mjs';
+import { useStore } from '../state/store.mjs';
 import { Button, Empty, Pending } from '../ui/controls.mjs';
 import { Icon } from '../ui/icons.mjs';
 import { lazy } from '../ui/lazy.mjs';
@@ -19,9 +19,6 @@ import { Shortfalls, Standing, Status } from './status.mjs';
 /** @import { ShownSession, WatchedSession } from '../link/types.mjs' */
 
 const Panel = lazy(async () => (await import('../panels/panel.mjs')).Panel);
-
-/** A panel then takes the place of the conversation. */
-const cramped = matching('(max-width: 1100px)');
 
 /** @param {{session?: WatchedSession}} props */
 export function SessionScreen({ session }) {

@@ -10,7 +10,7 @@ import { Button, Callout, CopyButton, Field, submitting } from '../ui/controls.m
 import { Spinner } from '../ui/icons.mjs';
 import { counted, duration } from '../ui/words.mjs';
 import { fork, isOwner } from './actions.mjs';
-import { rewind } from './undo.mjs';
+import { restore } from './undo.mjs';
 
 /** @import { AuthMethodEnvironment, SessionProgress, ShownSession, SignInOffer } from '../link/types.mjs' */
 
@@ -30,7 +30,7 @@ export function Status({ session }) {
     changed &&
     html`<div class="status changed">
       <span class="status-words">${counted(changed.files, 'file')} changed</span><${Counts} ...${changed} />
-      <${Button} kind="quiet" small icon="undo" onClick=${() => rewind({ session: session.id })}>Undo<//>
+      <${Button} kind="quiet" small icon="undo" onClick=${() => restore({ session: session.id })}>Undo<//>
       <${Button} small onClick=${reviewLatest}>Review<//>
     </div>`
   );

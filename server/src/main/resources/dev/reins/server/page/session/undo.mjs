@@ -12,29 +12,29 @@ import { toast } from '../ui/toasts.mjs';
  * @param {string} session
  * @param {boolean} redo
  */
-export const rewinding = (session, redo) => ({
-  run: () => rewind({ session, redo }),
+export const restoring = (session, redo) => ({
+  run: () => restore({ session, redo }),
   /** @param {string} turn */
   take(turn) {
     if (!/^[1-9]\d*$/.test(turn)) throw new Error(`/${redo ? 'redo' : 'undo'} takes only the number of a turn. The Changes panel does single files.`);
-    return rewind({ session, redo, turn: Number(turn) });
+    return restore({ session, redo, turn: Number(turn) });
   },
 });
 
 /**
  * Takes changes back or puts them back. It asks before it reverts what may not be the agent's, and before it overwrites later edits.
- * @param {Args<'rewind'>} request
+ * @param {Args<'undo'>} request
  * @returns {Promise<void>}
  */
-export async function rewind(request) {
-  const outcome = await act('rewind', request);
+export async function restore(request) {
+  const outcome = await act('undo', request);
   if (!outcome) return;
   const seen = { ...request, turn: request.redo ? request.turn : outcome.turn, confirmed: true };
   if (outcome.status === 'unconfirmed') {
     const body = html`<p>${outcome.text}</p><p class="quoted code">${outcome.listing.join('\n')}</p>`;
-    if (await confirm({ title: outcome.question, body, action: 'Revert', danger: true })) await rewind(seen);
+    if (await confirm({ title: outcome.question, body, action: 'Revert', danger: true })) await restore(seen);
   } else if (outcome.status === 'conflicts') {
-    if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await rewind({ ...seen, force: true });
+    if (await confirm({ title: 'Overwrite later changes?', body: outcome.text, action: 'Overwrite', danger: true })) await restore({ ...seen, force: true });
   } else {
     toast(outcome.caveats.length ? `${outcome.text.replace(/\.?$/, '.')} ${outcome.caveats.join(' ')}` : outcome.text);
   }

@@ -119,7 +119,7 @@ const Links = ({ rows, current, placed }) =>
 const Link = memo((/** @type {{row: ListedSession & {snippet?: string[]}, current: boolean, when: string, placed?: boolean}} */ { row, current, when, placed }) => {
   const state = STATES[row.state];
   const busy = row.state === 'working' || row.state === 'starting';
-  const facts = [row.name, placed && lastName(row.home), row.agent, row.branch && 'worktree', !state && when];
+  const facts = [row.name, row.copyLabel, placed && lastName(row.home), row.agent, row.branch && 'worktree', !state && when];
   return html`<li class="listed ${row.state}" data-unread=${row.unread || undefined} data-live=${row.live || undefined}>
     <a href=${addressOf('session', row.id)} aria-current=${current ? 'page' : undefined} onClick=${() => drawer.set(false)}>
       <span class="mark">${busy ? html`<${Spinner} />` : html`<span class="dot" />`}</span>

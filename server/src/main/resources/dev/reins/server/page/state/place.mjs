@@ -12,6 +12,10 @@ function read() {
 
 export const route = store(read());
 export const narrow = matching('(max-width: 760px)');
+
+/** A panel then takes the place of the conversation. */
+export const cramped = matching('(max-width: 1100px)');
+
 export const drawer = store(false);
 export const sidebarHidden = remembered('sidebar.hidden', false);
 export const panel = store('');
