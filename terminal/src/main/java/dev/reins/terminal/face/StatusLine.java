@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The status line: the agent, the branch, the options, who approves, the context and the cost, in two rows at most. */
 final class StatusLine {
     private static final String GAP = " · ";
+    private static final int MAX_ROWS = 2;
     private static final int MAX_NAMES = 3;
     private static final int MAX_BRANCH_CELLS = 24;
 
@@ -71,26 +72,29 @@ final class StatusLine {
                 .sorted(Comparator.comparingInt(option ->
                         Math.floorMod(first.indexOf(requireNonNullElse(option.category(), "")), first.size() + 1)))
                 .forEach(option -> fields.add(field(option)));
-        List<Line> usage = usage(tab.usage(), tab.spent());
-        for (int kept = fields.size(); ; kept--) {
-            List<Line> shown = new ArrayList<>(fields.subList(0, kept));
-            shown.addAll(approvals);
-            shown.addAll(usage);
-            if (kept < fields.size()) {
-                shown.add(Line.of("+" + (fields.size() - kept) + " more" + GAP + "/config", Style.MUTED));
+        return fit(fields, fixed, approvals, usage(tab.usage(), tab.spent()), width);
+    }
+
+    /** Options give way from the last, and the first of them only after the count of the others. Who approves always stays. */
+    static List<Line> fit(List<Line> fields, int fixed, List<Line> approval, List<Line> usage, int width) {
+        for (int kept = fields.size(); kept >= fixed; kept--) {
+            List<Line> shown = fields.subList(0, kept);
+            int left = fields.size() - kept;
+            Line more = left == 0 ? Line.EMPTY : Line.of("+" + left + " more" + GAP + "/config", Style.MUTED);
+            List<Line> rows = flow(Line.concat(shown, more.unlessEmpty(), approval, usage), width);
+            if (rows.size() > MAX_ROWS && kept <= fixed + 1) {
+                rows = flow(Line.concat(shown, approval, usage), width);
             }
-            List<Line> rows = Line.flow(shown, Line.of("  "), Line.of(GAP, Style.MUTED), width);
-            if (rows.size() <= 2) {
+            if (rows.size() <= MAX_ROWS) {
                 return rows;
-            } else if (kept <= fixed) {
-                // What does not fit is cut from the end, which must not be who approves.
-                shown.removeAll(approvals);
-                shown.addAll(1, approvals);
-                return Line.flow(shown, Line.of("  "), Line.of(GAP, Style.MUTED), width).stream()
-                        .limit(2)
-                        .toList();
             }
         }
+        List<Line> all = Line.concat(fields.subList(0, 1), approval, fields.subList(1, fixed), usage);
+        return flow(all, width).stream().limit(MAX_ROWS).toList();
+    }
+
+    private static List<Line> flow(List<Line> fields, int width) {
+        return Line.flow(fields, Line.of("  "), Line.of(GAP, Style.MUTED), width);
     }
 
     /** The agent's mode decides what it asks about, and the approval mode what becomes of that. */
