@@ -65,7 +65,7 @@ public record ToolLines(Path workspace, int width) {
         if (mark == StatusMark.FAILED || !call.kind().equals(ToolKind.READ)) {
             commands.forEach(each -> rows.addAll(tail(each.output())));
         }
-        if (rows.size() == withoutOutput && (mark == StatusMark.FAILED || hasRun(call))) {
+        if (rows.size() == withoutOutput && (mark == StatusMark.FAILED || hasRun(call)) && !onlyHoldsItsPlan(call)) {
             rows.addAll(
                     mark.isFinal() ? tail(CommandOutput.of(result(call, call.content()), OUTPUT_LINES)) : latest(call));
         }
@@ -116,6 +116,14 @@ public record ToolLines(Path workspace, int width) {
                 .filter(command -> command.mark() == StatusMark.FAILED)
                 .map(command -> Line.of(" · " + ToolResults.failure(command.terminal()), Style.BAD))
                 .reduce(Line.EMPTY, Line::plus);
+    }
+
+    /** The question has shown the plan, which is no reason for its refusal. */
+    private static boolean onlyHoldsItsPlan(Entry.ToolCall call) {
+        return call.kind().equals(ToolKind.SWITCH_MODE)
+                && result(call, call.content())
+                        .strip()
+                        .equals(call.input().get("plan").string("").strip());
     }
 
     /** Before a command runs, its content describes it. */

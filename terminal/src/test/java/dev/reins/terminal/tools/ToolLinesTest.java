@@ -180,4 +180,23 @@ class ToolLinesTest {
                         .spans())
                 .endsWith(new Span("$ seq", Style.WARNING), new Span(" 6", Style.PLAIN));
     }
+
+    @Test
+    void aRefusedPlanIsNotRepeated() {
+        List<ToolContent> content = List.of(new ToolContent.Output(new Content.Text("# Steps")));
+        var call = new Entry.ToolCall(
+                "c",
+                "Approve Plan",
+                null,
+                ToolKind.SWITCH_MODE,
+                Status.FAILED,
+                content,
+                List.of(),
+                Json.object("plan", "# Steps\n"),
+                Json.ABSENT,
+                false);
+        assertThat(new ToolLines(Path.of("/w"), 80).of(call, List.of(), Line.EMPTY))
+                .map(Line::text)
+                .containsExactly("✗ Approve Plan");
+    }
 }
