@@ -155,7 +155,7 @@ public final class Contents {
             case Content.Audio(var data, var type, var uri) ->
                 hears ? Json.object("type", "audio", "data", data, "mimeType", type) : linkTo(uri, type);
             case Content.TextResource output
-            when !embeds && output.uri().startsWith(OutputAddress.SCHEME) -> text("\n\n" + output.text());
+            when !embeds && OutputAddress.isOne(output.uri()) -> text("\n\n" + output.text());
             case Content.TextResource(var uri, var text, var type) ->
                 embeds ? embedded(Json.object("uri", uri, "text", text, "mimeType", type)) : linkTo(uri, type);
             case Content.BinaryResource(var uri, var data, var type) ->

@@ -1,5 +1,6 @@
 package dev.reins.terminal.tools;
 
+import dev.reins.client.conventions.OutputAddress;
 import dev.reins.client.model.Content;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,8 @@ public final class ContentText {
                     case Content.Image image -> lead + data("image", image.uri(), image.mimeType(), image.data());
                     case Content.Audio audio -> lead + data("audio", audio.uri(), audio.mimeType(), audio.data());
                     case Content.BinaryResource file -> lead + data("file", file.uri(), file.mimeType(), file.data());
+                    case Content.TextResource output
+                    when OutputAddress.isOne(output.uri()) -> lead + OutputAddress.label(output.uri()) + "]\n";
                     case Content.TextResource file -> lead + "file: " + name(file.uri()) + "]\n";
                     case Content.Link link -> lead + "link: " + link.uri() + "]\n";
                     case Content.Unknown unknown ->
