@@ -17,11 +17,18 @@ import java.util.List;
 public final class ChatKeys {
     private static final Duration SECOND_PRESS = Duration.ofSeconds(2);
 
+    private static final Duration SECOND_ESCAPE = Duration.ofMillis(500);
+    private static final String REWIND = "rewind";
+
     private final Chat chat;
     final Suggestions suggestions;
     private final ModeCycle modes;
     private long presses;
     private boolean quitting;
+
+    /** The number of the press that was an Esc with nothing to do, while a second one would count; else negative. */
+    private long idleEscape = -1;
+
     private boolean afterCtrlX;
 
     public ChatKeys(Chat chat) {
@@ -89,9 +96,11 @@ public final class ChatKeys {
                 }
             }
             case "esc" -> {
-                var _ = draft.stopEditing()
+                if (!(draft.stopEditing()
                         || chat.shell().stop()
-                        || chat.sender().stop();
+                        || chat.sender().stop())) {
+                    escapeWhileIdle();
+                }
             }
             case "shift+tab" -> modes.next();
             case "ctrl+c" -> interrupt(again);
@@ -119,6 +128,21 @@ public final class ChatKeys {
             }
         }
         return false;
+    }
+
+    /** The second such Esc in a row rewinds. */
+    private void escapeWhileIdle() {
+        if (chat.dialogs().current() != null) {
+            return;
+        }
+        long mine = presses;
+        boolean second = idleEscape == mine - 1;
+        idleEscape = second ? -1 : mine;
+        if (!second) {
+            chat.loop().after(SECOND_ESCAPE, () -> idleEscape = idleEscape == mine ? -1 : idleEscape);
+        } else if (chat.commands().containsKey(REWIND)) {
+            chat.run(REWIND);
+        }
     }
 
     /** A turn that is slow to stop does not keep the user from leaving, and nor does another peer's. */
