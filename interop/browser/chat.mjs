@@ -52,6 +52,19 @@ export class Chat {
     this.#tmux('send-keys', 'Enter');
   }
 
+  /** @param {string[]} keys As tmux names them. */
+  press(...keys) {
+    this.#tmux('send-keys', ...keys);
+  }
+
+  /**
+   * @param {number} columns
+   * @param {number} rows
+   */
+  resize(columns, rows) {
+    this.#tmux('resize-window', '-x', `${columns}`, '-y', `${rows}`);
+  }
+
   /**
    * Runs `/share`, and returns what it prints.
    * @param {string} [words]

@@ -11,6 +11,7 @@ import { REAL_AGENT_SUITES } from './real-agents.mjs';
 import { REGISTRY_SUITES } from './registry.mjs';
 import { REMOTE_SUITES } from './remote.mjs';
 import { REVIEW_SUITES } from './review.mjs';
+import { REWIND_SUITES } from './rewind.mjs';
 import { RULE_SUITES } from './rules.mjs';
 import { SANDBOX_SUITES } from './sandbox.mjs';
 import { SDK_SUITES } from './sdk-agents.mjs';
@@ -23,7 +24,7 @@ import { WIRE_SUITES } from './wire.mjs';
 /** @import { Row, Suite } from './suite.mjs' */
 
 const JOBS = 2;
-// With --brief, these run only the checks of the first table and of the sandbox.
+// With --brief, these run only the checks of the first table, of the sandbox and of rewinding.
 const SLOW_TO_START = ['codex', 'gemini', 'opencode', 'qwen'];
 
 const all = [
@@ -32,6 +33,7 @@ const all = [
   ...RULE_SUITES,
   ...SANDBOX_SUITES,
   ...UNDO_SUITES,
+  ...REWIND_SUITES,
   ...BATCH_SUITES,
   ...INSPECT_SUITES,
   ...WIRE_SUITES,
@@ -51,7 +53,7 @@ if (!wanted.every((agent) => known.has(agent))) {
   process.exit(2);
 }
 /** @type {(suite: Suite) => boolean} */
-const isBrief = (suite) => !SLOW_TO_START.includes(suite.agent) || REAL_AGENT_SUITES.includes(suite) || SANDBOX_SUITES.includes(suite);
+const isBrief = (suite) => !SLOW_TO_START.includes(suite.agent) || [...REAL_AGENT_SUITES, ...SANDBOX_SUITES, ...REWIND_SUITES].includes(suite);
 const suites = all.filter((suite) => (wanted.length === 0 || wanted.includes(suite.agent)) && (!brief || isBrief(suite)));
 
 // The launcher builds when it must: let that happen once, and outside any time limit.

@@ -57,10 +57,13 @@ function checks(agent, declinedExit) {
   };
 }
 
+/** @type {(agent: string) => string} */
+export const versionOf = (agent) => AGENTS[agent].packages[0].replace(/.*@/, '');
+
 /** @type {Suite[]} */
 export const REAL_AGENT_SUITES = EXPECTED.flatMap(({ agent, protocols, declinedExit }) => protocols.map((protocol) => ({
   agent,
-  version: AGENTS[agent].packages[0].replace(/.*@/, ''),
+  version: versionOf(agent),
   protocol,
   ours: ['client'],
   checks: checks(agent, declinedExit),

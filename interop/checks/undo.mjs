@@ -23,7 +23,7 @@ export const STATE = `
  * @param {Trial} trial
  * @returns {(program: string, args: string[], input?: string) => string} runs a program in the trial's workspace
  */
-const runner = (trial) => (program, args, input = '') => execFileSync(
+export const runner = (trial) => (program, args, input = '') => execFileSync(
   program, args, { cwd: trial.workspace, env: trial.env, encoding: 'utf8', input, stdio: 'pipe' });
 
 /**

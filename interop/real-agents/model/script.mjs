@@ -1,6 +1,6 @@
 // What the model says and does for each prompt word.
 
-/** @typedef {'write' | 'read' | 'replace' | 'shell' | 'sleep' | 'todo' | 'ask' | 'find' | 'greet'} Action */
+/** @typedef {'write' | 'read' | 'replace' | 'shell' | 'sleep' | 'mend' | 'todo' | 'ask' | 'find' | 'greet'} Action */
 
 /**
  * @typedef {object} Step
@@ -29,6 +29,7 @@ export const SCRIPT = {
   read: [{ action: 'read' }, DONE],
   change: [{ action: 'read' }, { action: 'replace' }, DONE],
   shell: [{ text: ['Running a command.'], action: 'shell' }, DONE],
+  mend: [{ action: 'mend' }, { text: ['The total left out the first price. It now adds them all.'] }],
   sleep: [{ action: 'sleep' }, DONE],
   todo: [{ action: 'todo' }, DONE],
   ask: [{ action: 'ask' }, DONE],
@@ -45,6 +46,9 @@ export const SCRIPT = {
 export const TASKS = [
   [/reins\.permission-review\.v1/, {
     text: ['```json\n{"decision": "allow", ', '"risk": "low", "rationale": "It stays in the workspace."}\n```'],
+  }],
+  [/You are the code reviewer/, {
+    text: ['One thing.\n\n```json\n[{"path": "cart.py", "line": 3, ', '"comment": "An empty cart is not tested."}]\n```'],
   }],
   [/Write a title for a coding session/, { text: ['A scripted title'] }],
   [/Summarize one finished turn/, { text: ['- One thing was done.\n- Nothing is open.'] }],

@@ -53,6 +53,8 @@ export function toolsFor(action, workspace) {
       apply_patch: patch(`*** Update File: ${FILE}`, '@@', `-${BEFORE}`, `+${AFTER}`),
     },
     shell: shellTools('echo one; sleep 1; echo two | tee shell.txt'),
+    // It mends one line of a file that a test has made, and leaves a stray one.
+    mend: shellTools(`sed -i 's/prices\\[1:\\]/prices/; /^def describe/a\\    print("debug")' cart.py`),
     sleep: shellTools('echo waiting; sleep 60'),
     todo: {
       TaskCreate: { subject: TODOS[1][0], description: TODOS[1][0] },

@@ -10,6 +10,7 @@ import dev.reins.cli.changes.ActivityCommand;
 import dev.reins.cli.changes.CommitCommand;
 import dev.reins.cli.changes.DiffCommand;
 import dev.reins.cli.changes.PullRequestCommand;
+import dev.reins.cli.changes.RewindCommand;
 import dev.reins.cli.changes.UndoCommand;
 import dev.reins.cli.changes.WorktreeCommand;
 import dev.reins.cli.command.Arguments;

@@ -99,7 +99,7 @@ class CallRefusalsTest {
         rename       | {"session": "s", "title": null}                          | "title" is missing.
         delete       | {"session": "s", "stop": "hunter2"}                      | "stop" must be true or false.
         queue.move   | {"session": "s", "id": 1, "to": 1.5}                     | "to" must be a whole number.
-        changes      | {"session": "s", "turn": "hunter2"}                      | "turn" must be a whole number.
+        undo         | {"session": "s", "turn": "hunter2"}                      | "turn" must be a whole number.
         export       | {"session": "s", "format": "hunter2"}                    | "format" must be one of ["md", "html", "jsonl"].
         prompt       | {"session": "s", "key": "k", "text": "", "attachments": "a"} | "attachments" must be an array.
         prompt       | {"session": "s", "key": "k", "text": "", "attachments": [1]} | "attachments[]" must be a string.

@@ -130,7 +130,7 @@ class ScriptedCallsTest {
                 .containsExactly("note.txt");
         assertThat(owner.call("changes.file", "session", session, "scope", "1", "other", false, "path", "note.txt")
                         .toString())
-                .contains("[\"+\",\"Noted\",1]");
+                .contains("[0,1,\"Noted\",");
 
         Files.writeString(note, "Edited since\n");
         Json unconfirmed = owner.call("undo", "session", session);

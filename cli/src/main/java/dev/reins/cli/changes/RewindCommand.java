@@ -2,23 +2,36 @@ package dev.reins.cli.changes;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.automation.report.ModelJson;
+import dev.reins.changes.RestoreResult;
+import dev.reins.cli.command.CommandSpec;
+import dev.reins.cli.command.Flag;
+import dev.reins.cli.command.Invocation;
 import dev.reins.cli.command.SessionFlags;
+import dev.reins.cli.command.Subcommand;
+import dev.reins.cli.console.Console;
 import dev.reins.client.failure.AcpException;
+import dev.reins.client.json.Json;
 import dev.reins.sessions.changes.Rewind;
 import dev.reins.sessions.changes.Rewind.RewindTarget;
 import dev.reins.sessions.changes.SessionChanges;
 import dev.reins.sessions.host.LocalSession;
 import dev.reins.sessions.host.OneShotAgentCall;
 import dev.reins.sessions.host.OpenSession;
+import dev.reins.sessions.outcome.ExitCode;
 import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
+import dev.reins.sessions.undo.RestoreText;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.SavedDrafts;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.TurnStart;
 import dev.reins.store.input.UsageException;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** {@code reins rewind}. */
 public final class RewindCommand implements Subcommand {
