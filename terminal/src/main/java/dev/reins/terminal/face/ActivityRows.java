@@ -12,7 +12,6 @@ import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.ShellAttachment;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.DraftCommands;
-import dev.reins.terminal.text.Cells;
 import dev.reins.terminal.text.Line;
 import dev.reins.terminal.text.Style;
 import java.time.Duration;
@@ -90,13 +89,13 @@ final class ActivityRows {
         List<Content> attached = chat.draft().attachments();
         if (!attached.isEmpty()) {
             String names = attached.stream().map(ShellAttachment::label).collect(Collectors.joining(", "));
-            Line hint = Line.of(" · goes with the next prompt · /detach drops", Style.MUTED);
-            rows.add(Line.of("+ ", Style.ACCENT)
-                    .plus(names)
-                    .plus(
-                            Cells.width(names) + hint.width() + 2 <= chat.width()
-                                    ? hint
-                                    : Line.of(" · /detach drops", Style.MUTED)));
+            Line named = Line.of("+ ", Style.ACCENT).plus(names).cut(chat.width());
+            Line hint = Line.of("goes with the next prompt · /detach drops", Style.MUTED);
+            Line both = named.plus(" · ", Style.MUTED).plus(hint);
+            rows.addAll(
+                    both.width() <= chat.width()
+                            ? List.of(both)
+                            : List.of(named, Line.of("  ").plus(hint)));
         }
         return rows;
     }
