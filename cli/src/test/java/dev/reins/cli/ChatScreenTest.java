@@ -93,7 +93,7 @@ class ChatScreenTest extends PtyChatFixture {
         write("a draft");
 
         tty.resize(50, 20);
-        tty.awaitText("\n  ✓ Thinking");
+        tty.awaitText("demo · mode Default");
         assertThat(List.of(count("kept"), count("│ › a draft"))).containsOnly(1L);
         assertThat(tty.cursor().column()).isEqualTo(11);
     }

@@ -120,7 +120,7 @@ public final class BranchWatcher implements AutoCloseable {
         if (head.startsWith(BRANCH_PREFIX)) {
             return Escapes.oneLine(head.substring(BRANCH_PREFIX.length()));
         }
-        return head.matches("\\p{XDigit}{40,}") ? "detached " + head.substring(0, SHORT_ID) : "";
+        return head.matches("\\p{XDigit}{40,}") ? head.substring(0, SHORT_ID) + " (detached)" : "";
     }
 
     @Override

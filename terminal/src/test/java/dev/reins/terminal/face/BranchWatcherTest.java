@@ -39,7 +39,7 @@ class BranchWatcherTest {
         try (BranchWatcher watcher = new BranchWatcher(Map.of("HOME", home.toString()), changes::incrementAndGet)) {
             awaitLabel(watcher, "shop/src", "trunk");
             sh("git -C shop checkout -q --detach");
-            awaitLabel(watcher, "shop/src", "detached [0-9a-f]{7}");
+            awaitLabel(watcher, "shop/src", "[0-9a-f]{7} \\(detached\\)");
             awaitLabel(watcher, "linked", "fix/login");
             await().atMost(Duration.ofSeconds(30)).until(() -> changes.get() == 3);
             assertThat(watcher.labelOf(home.resolve("plain"))).isEmpty();
