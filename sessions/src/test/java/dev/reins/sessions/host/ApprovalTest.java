@@ -3,6 +3,7 @@ package dev.reins.sessions.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.reins.client.json.Json;
 import dev.reins.sessions.PlannedSession;
 import dev.reins.sessions.SessionFixture;
 import dev.reins.sessions.plan.AgentProcessSpec;
@@ -106,5 +107,25 @@ class ApprovalTest {
         assertThat(spec(settings, "b", null).reviewer().agent()).isEqualTo("demo");
         assertThat(spec(settings, "a", null).reviewer().agent()).isEqualTo("b");
         assertThat(spec(settings, "a", "t").reviewer().agent()).isEqualTo("a");
+    }
+
+    @Test
+    void theModeEditsLeavesReinsOwnSettingsToAPerson() {
+        try (PlannedSession planned = new PlannedSession(home, "'permissions': {'mode': 'edits'}", false)) {
+            planned.open(
+                    null,
+                    null,
+                    peer -> {
+                        peer.awaitPrompt();
+                        for (String file : List.of("notes.txt", "config.json")) {
+                            Json call = Json.object(
+                                    "toolCallId", file, "kind", "edit", "rawInput", Json.object("path", file));
+                            peer.say(peer.requestPermission(call, "allow_once", "reject_once") + " ");
+                        }
+                        peer.end();
+                    },
+                    (_, _) -> {});
+            assertThat(planned.open.session().prompt("go").await().text()).isEqualTo("allow_once reject_once ");
+        }
     }
 }
