@@ -132,7 +132,7 @@ public final class TerminalChat {
         }
     }
 
-    /** A prompt to send as soon as the chat is open; empty for none. It is never taken for a command of Reins's or the shell's. */
+    /** A prompt to send as soon as the chat is open; empty for none. */
     public void beginWith(String prompt) {
         firstPrompt = prompt;
     }
@@ -270,6 +270,8 @@ public final class TerminalChat {
         try {
             chat.draft().sendFirst(firstPrompt);
         } catch (RuntimeException e) {
+            // A line that is read next would be added to what is left in the draft.
+            chat.draft().set(chat.isPlain() ? "" : chat.draft().text());
             chat.failures().promptFailed();
             chat.fail(e);
         }

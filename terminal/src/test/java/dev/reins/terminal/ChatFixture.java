@@ -51,6 +51,9 @@ abstract class ChatFixture {
 
     final Masker masker = new Masker(Map.of());
 
+    /** What the command line gives as the first prompt. */
+    String firstPrompt = "";
+
     Path home;
     Path workspace;
 
@@ -168,6 +171,7 @@ abstract class ChatFixture {
                 true,
                 RemoteOptions.DEFAULT);
         TerminalChat chat = new TerminalChat(environment(), request, (_, _) -> new RecordingShare(), false);
+        chat.beginWith(firstPrompt);
         running = new FutureTask<>(() -> chat.run(mode, in, out, null, builder -> builder, "test"));
         Threads.daemon("chat", running);
     }

@@ -98,4 +98,11 @@ class ChatScriptTest extends ChatFixture {
         assertThat(agent.prompts()).isEmpty();
         assertThat(script("/mode wild", "/mode plan", "mode")).contains("Running in plan mode.");
     }
+
+    @Test
+    void aPromptFromTheCommandLineGoesFirstAndIsNoShellCommand() throws Exception {
+        firstPrompt = "!touch a";
+        assertThat(script("two")).containsSubsequence("got !touch a.", "got two.");
+        assertThat(workspace.resolve("a")).doesNotExist();
+    }
 }
