@@ -83,11 +83,12 @@ browserTest('the chat drops a hunk, sends a comment, commits, opens a pull reque
   chat.press('Down', 'c');
   await chat.shows(/Enter add the comment/);
   await chat.enter('Round it');
+  await chat.shows(/┃ Round it/);
   chat.press('n', 'r');
-  await chat.shows(/┃ Round it[^]*↶\+ +print\("debug"\)/);
+  await chat.shows(/↶\+ +print\("debug"\)/);
   assert(!cart().includes('debug'));
   chat.press('s');
-  await chat.shows(/Round it\s+● OK\./);
+  await chat.shows(/Round it\s+OK\./);
 
   await chat.enter('/commit');
   await chat.shows(/Commit 1 file \(\+1 −1\) on main\s+cart\.py +\+1 −1, without your own changes/);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.automation.report.TimeText;
 import dev.reins.client.conventions.Marks;
+import dev.reins.client.conventions.OutputAddress;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.Content;
@@ -148,7 +149,10 @@ final class ExportLayout {
                 case Content.Image image -> page.image(image);
                 case Content.Audio audio -> page.aside("Sound (" + audio.mimeType() + ")");
                 case Content.Link link -> page.aside("Link: " + link.uri());
-                case Content.TextResource file -> page.folded("File: " + file.uri(), () -> page.code("", file.text()));
+                case Content.TextResource file ->
+                    page.folded(
+                            OutputAddress.isOne(file.uri()) ? OutputAddress.label(file.uri()) : "File: " + file.uri(),
+                            () -> page.code("", file.text()));
                 case Content.BinaryResource file -> page.aside("File: " + file.uri());
                 case Content.Unknown(Json json) -> page.code("json", json.toString());
             }

@@ -173,6 +173,8 @@ public final class PageJson {
             Object[] constants = choices.getEnumConstants();
             List<Json> names = Arrays.stream(constants).map(PageJson::write).toList();
             return constants[names.indexOf(expect(names.contains(json), "one of " + names, json, name))];
+        } else if (type instanceof Class<?> nested && nested.isRecord()) {
+            return read(nested, expect(json.isObject(), "an object", json, name));
         } else if (type == int.class || type == Integer.class) {
             Long number =
                     expect(json.integer() != null, "a whole number", json, name).integer();

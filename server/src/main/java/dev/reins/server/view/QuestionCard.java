@@ -1,5 +1,6 @@
 package dev.reins.server.view;
 
+import dev.reins.client.json.Json;
 import dev.reins.client.model.Field;
 import dev.reins.server.view.PageJson.Inline;
 import dev.reins.server.view.PageJson.MaskedJson;
@@ -32,6 +33,7 @@ public sealed interface QuestionCard {
             List<DiffView.DiffFile> files,
             List<PageText.NamedText> input,
             List<String> notes,
+            List<Json> plan,
             List<AnswerButton> options) {}
 
     record RequestedPath(String path, boolean outside) {}

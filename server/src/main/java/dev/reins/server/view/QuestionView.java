@@ -1,5 +1,6 @@
 package dev.reins.server.view;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.reins.client.Rule;
@@ -87,6 +88,14 @@ public final class QuestionView {
         String description = input.get("description").string();
         List<DiffView.DiffFile> files = DiffView.of(content, workspace, DiffView.MAX_LINES, QuestionView::source);
         Set<String> said = new HashSet<>(request.paths());
+        String plan = PermissionText.plan(request);
+        if (plan != null) {
+            said.addAll(List.of(
+                    plan.strip(),
+                    request.title().strip(),
+                    requireNonNull(call).title().strip()));
+            input = input.with("plan", null).with("planFilePath", null);
+        }
         if (command != null) {
             said.addAll(List.of(command, command + " (" + description + ")", "`" + command + "`"));
         }
@@ -117,7 +126,11 @@ public final class QuestionView {
         String line = command == null ? null : shown(command);
         String reason = request.reason() == null ? null : shown(request.reason());
         List<String> notes = notes(masker, said, words.toArray(String[]::new));
-        return new RequestedAction(PermissionText.action(request), line, reason, paths, files, details, notes, buttons);
+        List<Json> blocks = plan == null
+                ? List.of()
+                : IncrementalMarkdown.of(source(masker.forApproval(plan))).items();
+        return new RequestedAction(
+                PermissionText.action(request), line, reason, paths, files, details, notes, blocks, buttons);
     }
 
     private static AnswerButton button(Question.Permission request, Question.Option option) {

@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.reins.client.conventions.OutputAddress;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.model.Content;
 import dev.reins.client.model.Prompt;
@@ -58,9 +59,12 @@ public final class PromptParts {
         };
     }
 
-    /** A file's name, or a link's whole address. */
+    /** A file's name, a link's whole address, or which command an output is of. */
     public static String nameOf(Content attachment) {
         String address = addressOf(attachment);
+        if (OutputAddress.isOne(address)) {
+            return OutputAddress.label(address);
+        }
         try {
             boolean file = address.startsWith("file:");
             return file ? String.valueOf(Path.of(URI.create(address)).getFileName()) : address;

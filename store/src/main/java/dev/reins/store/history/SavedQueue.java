@@ -2,6 +2,7 @@ package dev.reins.store.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.reins.client.conventions.OutputAddress;
 import dev.reins.client.conventions.Words;
 import dev.reins.client.failure.AcpException;
 import dev.reins.client.json.Json;
@@ -17,7 +18,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Saves and loads a session's queued prompts: the text of each, and the addresses of its attachments. A failure costs a warning. */
 public final class SavedQueue {
@@ -100,12 +103,23 @@ public final class SavedQueue {
         List<String> addresses = attachments.stream()
                 .map(attachment -> masker.text(PromptParts.addressOf(attachment)))
                 .toList();
-        return Json.object("text", masker.text(text), "attached", addresses);
+        // A file is read again, but a command's output is nowhere else.
+        Map<String, Json> outputs = new LinkedHashMap<>();
+        for (Content attachment : attachments) {
+            if (attachment instanceof Content.TextResource output && OutputAddress.isOne(output.uri())) {
+                outputs.put(masker.text(output.uri()), Json.of(masker.text(output.text())));
+            }
+        }
+        return Json.object("text", masker.text(text), "attached", addresses)
+                .with("outputs", outputs.isEmpty() ? null : Json.of(outputs));
     }
 
     static List<Content> attachments(Json saved) {
         return JournalHeader.texts(saved.get("attached")).stream()
-                .map(SavedQueue::attachment)
+                .map(address -> saved.at("outputs", address).isString()
+                        ? new Content.TextResource(
+                                address, saved.at("outputs", address).string(""), "text/plain")
+                        : attachment(address))
                 .toList();
     }
 

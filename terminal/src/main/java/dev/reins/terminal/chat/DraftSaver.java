@@ -65,7 +65,7 @@ public final class DraftSaver {
     private SavedDraft draftOf(Tab tab) {
         boolean shown = tab.equals(chat.tab());
         String session = !tab.isUsed() ? null : tab.savedId() != null ? tab.savedId() : tab.resumedId();
-        // Only an attachment's address is saved, from which a command's output could not be read again.
+        // A command's output reaches the disk only once the user has sent it.
         List<Content> attachments = chat.draft().attachments().stream()
                 .filter(each -> shown && !ShellAttachment.isOne(each))
                 .toList();

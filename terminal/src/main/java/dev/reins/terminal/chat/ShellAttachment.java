@@ -8,7 +8,7 @@ import dev.reins.terminal.text.Line;
 import java.util.List;
 
 /** Makes and recognises the attachment that holds the output of a command of the user's. */
-public final class ShellAttachment {
+final class ShellAttachment {
     private static final int MAX_NAME_CELLS = 40;
 
     private ShellAttachment() {}
@@ -28,11 +28,5 @@ public final class ShellAttachment {
 
     static boolean isOne(Content attachment) {
         return attachment instanceof Content.TextResource resource && OutputAddress.isOne(resource.uri());
-    }
-
-    /** What any attachment is called on the screen. */
-    public static String label(Content attachment) {
-        String name = PromptParts.nameOf(attachment);
-        return isOne(attachment) ? OutputAddress.label(name) : name;
     }
 }

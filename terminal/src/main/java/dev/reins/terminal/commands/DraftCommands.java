@@ -11,7 +11,6 @@ import dev.reins.store.input.UsageException;
 import dev.reins.terminal.chat.Chat;
 import dev.reins.terminal.chat.LocalCommand;
 import dev.reins.terminal.chat.PromptDraft;
-import dev.reins.terminal.chat.ShellAttachment;
 import dev.reins.terminal.composer.ExternalEditor;
 import dev.reins.terminal.composer.TextEditor;
 import dev.reins.terminal.dialog.MenuItem;
@@ -122,7 +121,7 @@ public final class DraftCommands {
     /** A waiting prompt on one line. */
     public static String label(Submission entry) {
         String attachments = PromptParts.attachmentsOf(entry.prompt()).stream()
-                .map(piece -> " +" + ShellAttachment.label(piece))
+                .map(piece -> " +" + PromptParts.nameOf(piece))
                 .collect(Collectors.joining());
         return (label(entry.prompt().text().strip()) + attachments).strip();
     }

@@ -8,8 +8,8 @@ import dev.reins.client.model.Submission;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.host.SessionStatus;
 import dev.reins.sessions.undo.Checkpoints;
+import dev.reins.store.history.PromptParts;
 import dev.reins.terminal.chat.Chat;
-import dev.reins.terminal.chat.ShellAttachment;
 import dev.reins.terminal.chat.Tab;
 import dev.reins.terminal.commands.DraftCommands;
 import dev.reins.terminal.text.Line;
@@ -88,7 +88,7 @@ final class ActivityRows {
         }
         List<Content> attached = chat.draft().attachments();
         if (!attached.isEmpty()) {
-            String names = attached.stream().map(ShellAttachment::label).collect(Collectors.joining(", "));
+            String names = attached.stream().map(PromptParts::nameOf).collect(Collectors.joining(", "));
             Line named = Line.of("+ ", Style.ACCENT).plus(names).cut(chat.width());
             Line hint = Line.of("goes with the next prompt · /detach drops", Style.MUTED);
             Line both = named.plus(" · ", Style.MUTED).plus(hint);

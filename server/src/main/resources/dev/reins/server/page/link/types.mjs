@@ -166,7 +166,7 @@
 /** @typedef {{text: string, needsSignIn: boolean, stderr: string}} ProblemReport */
 /** @typedef {FormCard | PermissionCard | UrlCard} QuestionCard */
 /** @typedef {{id: number, text: string, attached: number, mayLackSecret: boolean, state: 'queued' | 'held' | 'unconfirmed' | 'sent' | 'accepted' | 'failed'}} QueueItem */
-/** @typedef {{asks: string, command?: string, reason?: string, paths: RequestedPath[], files: DiffFile[], input: NamedText[], notes: string[],
+/** @typedef {{asks: string, command?: string, reason?: string, paths: RequestedPath[], files: DiffFile[], input: NamedText[], notes: string[], plan: any[],
  *     options: AnswerButton[]}} RequestedAction */
 /** @typedef {{path: string, outside: boolean}} RequestedPath */
 /** @typedef {[oldNumber: number, newNumber: number, text: string, words: number[], reverted: boolean, followsGap: boolean, note: string]} ReviewRow */

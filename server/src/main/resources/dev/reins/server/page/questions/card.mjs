@@ -4,6 +4,7 @@ import { html } from 'htm/preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import { focusComposer } from '../composer/composer.mjs';
 import { Diffs } from '../conversation/diff.mjs';
+import { Markdown } from '../conversation/markdown.mjs';
 import { act } from '../link/call.mjs';
 import { Button, Callout, Facts, memo } from '../ui/controls.mjs';
 import { Icon } from '../ui/icons.mjs';
@@ -63,7 +64,7 @@ const Card = memo((/** @type {{question: QuestionCard, session: string, agent: s
 
 /** @param {Props<PermissionCard>} props */
 function Permission({ question, session, armed, answer }) {
-  const { command, reason, paths, files, input, notes, options, rules, ruleReach } = question;
+  const { command, reason, paths, files, input, notes, plan, options, rules, ruleReach } = question;
   /** @param {boolean} everywhere */
   const itemsFor = (everywhere) => {
     const where = everywhere ? ruleReach.everywhere : ruleReach.project;
@@ -78,6 +79,7 @@ function Permission({ question, session, armed, answer }) {
   };
   const ruleItems = () => [...itemsFor(false), ...itemsFor(true)];
   return html`<div class="card-body" tabindex="0">
+      ${plan.length > 0 && html`<${Markdown} blocks=${plan} />`}
       ${command && html`<pre class="command">${command}</pre>`}
       ${reason && html`<${Callout} tone="warning">${reason}<//>`}
       ${paths.map(({ path, outside }) => html`<p><code>${path}</code> ${outside && html`<span class="badge warning">outside the workspace</span>`}</p>`)}

@@ -9,7 +9,9 @@ import { counted } from '../ui/words.mjs';
 import { Comment } from './comments.mjs';
 
 /** @import { Tokens } from '../conversation/code.mjs' */
-/** @import { ReviewedDiff, ReviewedHunk, ReviewRow } from '../link/types.mjs' */
+/** @typedef {import('../link/call.mjs').Result<'changes.file'>} ReviewedDiff */
+/** @typedef {ReviewedDiff['hunks'][number]} ReviewedHunk */
+/** @typedef {ReviewedDiff['lines'][number]} ReviewRow */
 /** @typedef {{first: number, last: number}} LineRange Indexes into a diff's lines. */
 
 /**
@@ -144,12 +146,15 @@ export function ReviewLines({ session, path, diff, split, busy, commands }) {
     const line = diff.lines[at];
     const [oldNumber, newNumber, , words, reverted, , note] = line;
     const kind = kindOf(line);
-    const numbers = (split ? [line[side]] : [oldNumber, newNumber]).map((number) => html`<span>${number || ''}</span>`);
+    // The style sheet draws a second number, so that the button's name has all of its text.
+    const numbers = split
+      ? html`<span>${line[side]}</span>`
+      : html`<span data-old=${kind ? undefined : oldNumber}>${kind === 'removed' && oldNumber}</span><span>${newNumber || ''}</span>`;
     const selected = Boolean(range && range.first <= at && at <= range.last);
     return html`<div class="review-line ${kind}" data-reverted=${reverted || undefined} data-selected=${selected || undefined}>
       ${commands
         ? html`<button class="review-numbers" data-line=${at} tabindex=${starts.has(at) ? 0 : -1} aria-pressed=${selected}
-            aria-label="${kind === 'removed' ? `Removed line ${oldNumber}` : `Line ${newNumber}`} of ${path}" onClick=${() => select(at)}
+            aria-label="${kind === 'removed' || (split && side === 0) ? `Old line ${oldNumber}` : `Line ${newNumber}`} of ${path}" onClick=${() => select(at)}
             onKeyDown=${(/** @type {KeyboardEvent} */ event) => key(event, at)}>${numbers}</button>`
         : html`<span class="review-numbers" aria-hidden="true">${numbers}</span>`}
       <span class="diff-sign">${kind === 'added' ? '+' : kind === 'removed' ? '-' : ' '}</span>
