@@ -147,16 +147,11 @@ final class Blobs implements AutoCloseable {
         if (reader == null) {
             reader = store.git().start("cat-file", "--batch=%(objectsize)");
         }
-        reader.input().write(RawPaths.bytes(id + "\n"));
-        reader.input().flush();
-        InputStream in = reader.output();
-        long size = 0;
-        for (int digit = in.read(); digit != '\n'; digit = in.read()) {
-            if (digit < '0' || digit > '9') {
-                throw damaged();
-            }
-            size = size * 10 + digit - '0';
+        long size = request(reader, id);
+        if (size < 0) {
+            throw damaged();
         }
+        InputStream in = reader.output();
         MessageDigest digest = newDigest(size);
         for (long left = size; left > 0; left -= buffer.length) {
             int length = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
@@ -166,6 +161,22 @@ final class Blobs implements AutoCloseable {
         if (in.read() != '\n' || !HexFormat.of().formatHex(digest.digest()).equals(id)) {
             throw damaged();
         }
+    }
+
+    /** Asks a {@code cat-file --batch=%(objectsize)} for a blob, and gives the size of the content that follows; -1 if it has none. */
+    static long request(Subprocess reader, String id) throws IOException {
+        reader.input().write(RawPaths.bytes(id + "\n"));
+        reader.input().flush();
+        long size = 0;
+        for (int digit = reader.output().read();
+                digit != '\n';
+                digit = reader.output().read()) {
+            if (digit < '0' || digit > '9') {
+                return -1;
+            }
+            size = size * 10 + digit - '0';
+        }
+        return size;
     }
 
     private IOException damaged() {

@@ -69,10 +69,9 @@ public record BranchPush(
             }
             boolean ownBranch = local != null && !local.equals(into) && !local.equals(usual);
             String name = branch != null ? branch : ownBranch ? requireNonNull(local) : nameAfter(commits.getFirst());
-            if (name.equals(into)
-                    || name.equals(usual)
-                    || name.startsWith("-")
-                    || !git.succeeds("check-ref-format", "refs/heads/" + name)) {
+            if (name.startsWith("-") || !git.succeeds("check-ref-format", "refs/heads/" + name)) {
+                throw new IOException("git allows no branch the name '" + name + "'");
+            } else if (name.equals(into) || name.equals(usual)) {
                 throw new IOException("'" + name + "' cannot be the branch of a pull request into " + into);
             }
             return new BranchPush(top, remote, urlOf(git, remote), name, local, baseRemote, into, commits);

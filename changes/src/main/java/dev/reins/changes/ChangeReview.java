@@ -36,11 +36,17 @@ public final class ChangeReview {
                         "compare the worktree with its base",
                         () -> new WorkingTreeChanges(reader, maxFileBytes).since(base, this::withRevertedLines));
         };
-        changes = found.describing(file ->
-                countingKept(file, reader.steps().stateOf(found.differOf(file).change(file))));
+        changes = found.describing(file -> countingKept(file, reader.steps().stateOf(changeOf(found, file))));
         workspace = scope instanceof ReviewScope.OfTurn(int turn)
                 ? reader.workspace(reader.ended(turn))
                 : reader.latestWorkspace();
+    }
+
+    private PartialRevert changeOf(Changes all, FileChange file) {
+        int turn = scope instanceof ReviewScope.OfTurn(int number)
+                ? number
+                : reader.steps().lastTurnOf(RawPaths.fromText(file.path()));
+        return all.differOf(file).change(file, turn);
     }
 
     /** Where a file is just what reverted lines have left of an earlier change, that change stands for it. */
@@ -56,8 +62,8 @@ public final class ChangeReview {
                     .filter(Objects::nonNull)
                     .map(TurnMove::move)
                     .toList();
-            boolean inScope =
-                    scope instanceof ReviewScope.OfWorktree || agents.history().containsKey(state.path());
+            boolean inScope = (scope instanceof ReviewScope.OfWorktree || state.turn() > 0)
+                    && state.turn() == reader.steps().lastTurnOf(state.path());
             if (inScope && found.equals(state.withAll().movesTo(state))) {
                 for (VersionMove move : state.withAll().movesTo(state.withNone())) {
                     moves.put(
@@ -106,7 +112,7 @@ public final class ChangeReview {
 
     /** Names the two sides of a file's change, so it differs once the file has changed again. Reverting lines does not alter it. */
     public String version(FileChange file) {
-        PartialRevert change = changes.differOf(file).change(file);
+        PartialRevert change = changeOf(changes, file);
         return change.from().text() + ":" + change.to().text();
     }
 
@@ -116,7 +122,7 @@ public final class ChangeReview {
     }
 
     PartialRevert stateOf(FileChange file) {
-        return reader.read().stateOf(changes.differOf(file).change(file));
+        return reader.read().stateOf(changeOf(changes, file));
     }
 
     /** Whether an undo of its turn has taken the file back. */

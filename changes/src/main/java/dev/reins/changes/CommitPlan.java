@@ -1,7 +1,6 @@
 package dev.reins.changes;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,8 +16,12 @@ public final class CommitPlan {
         INCLUDE
     }
 
-    /** A file that the commit changes. Both counts are 0 if it is binary. */
-    public record CommittedFile(String path, int linesAdded, int linesRemoved) {}
+    /** A file that the commit changes. {@code oldPath} is null unless it is renamed, and both counts are 0 if it is binary. */
+    public record CommittedFile(String path, @Nullable String oldPath, int linesAdded, int linesRemoved) {
+        public List<String> paths() {
+            return oldPath == null ? List.of(path) : List.of(oldPath, path);
+        }
+    }
 
     /** A file that the agent changed, and that no commit can hold. */
     public record OmittedFile(String path, String reason) {}
@@ -28,16 +31,19 @@ public final class CommitPlan {
      *
      * @param commit null if git or a hook refused it, and nothing was committed
      * @param output what they printed
+     * @param files those that it holds
      * @param alteredByHook the files that it holds otherwise than was planned
      */
-    public record CommitResult(@Nullable String commit, String output, List<String> alteredByHook) {}
+    public record CommitResult(
+            @Nullable String commit, String output, List<CommittedFile> files, List<String> alteredByHook) {}
 
     private final PartialCommit commit;
     private final @Nullable String branch;
     private final List<Integer> turns;
-    private final List<CommittedFile> files = new ArrayList<>();
+    private final List<CommittedFile> files;
     private final List<String> mixed;
     private final List<String> partial;
+    private final List<String> inferred;
     private final List<OmittedFile> omitted;
 
     CommitPlan(
@@ -46,6 +52,7 @@ public final class CommitPlan {
             List<Integer> turns,
             List<String> mixed,
             List<String> partial,
+            List<String> inferred,
             List<OmittedFile> omitted)
             throws IOException {
         this.commit = commit;
@@ -54,15 +61,8 @@ public final class CommitPlan {
         this.mixed = mixed;
         this.partial = partial;
         this.omitted = List.copyOf(omitted);
-        for (String line : commit.git()
-                .fields("diff-tree", "-r", "-z", "--numstat", "--no-renames", commit.base(), commit.tree())) {
-            String[] fields = line.split("\t", 3);
-            boolean binary = fields[0].equals("-");
-            files.add(new CommittedFile(
-                    RawPaths.text(fields[2]),
-                    binary ? 0 : Integer.parseInt(fields[0]),
-                    binary ? 0 : Integer.parseInt(fields[1])));
-        }
+        this.inferred = inferred;
+        this.files = commit.filesOf(commit.tree());
     }
 
     /** Two plans have the same id if they make the same change to the same commit. */
@@ -82,7 +82,7 @@ public final class CommitPlan {
 
     /** None if there is nothing to commit. */
     public List<CommittedFile> files() {
-        return List.copyOf(files);
+        return files;
     }
 
     /** The files that are {@link MixedFiles mixed}, whether or not it holds them. */
@@ -93,6 +93,11 @@ public final class CommitPlan {
     /** Those of its files in which changes of the user's stay uncommitted. */
     public List<String> partial() {
         return partial;
+    }
+
+    /** Those of its files that count as the agent's only because they changed while a command of its ran. */
+    public List<String> inferred() {
+        return inferred;
     }
 
     public List<OmittedFile> omitted() {

@@ -27,9 +27,10 @@ final class CommitPlanner {
     private final RepositoryBlobs repository;
     private final LooseBlobs loose;
     private final Map<String, FileVersion> committed = new TreeMap<>();
-    private final Map<String, FileVersion> staged = new TreeMap<>();
+    private final Map<String, VersionMove> staged = new TreeMap<>();
     private final Set<String> mixed = new TreeSet<>();
     private final Set<String> partial = new TreeSet<>();
+    private final Set<String> inferred = new TreeSet<>();
     private final List<CommitPlan.OmittedFile> omitted = new ArrayList<>();
 
     private CommitPlanner(
@@ -42,7 +43,7 @@ final class CommitPlanner {
         this.loose = loose;
     }
 
-    static CommitPlan plan(ChangeReader reader, MixedFiles mixedFiles) throws IOException {
+    static CommitPlan plan(ChangeReader reader, MixedFiles mixedFiles, List<String> except) throws IOException {
         Path top = CoveredFolder.repositoryTop(reader.latestWorkspace());
         if (top == null) {
             throw new IOException(reader.latestWorkspace() + " is not in a git repository");
@@ -50,12 +51,13 @@ final class CommitPlanner {
         Git git = Git.in(top, reader.store().env()).offline();
         CommitMerge.requireNothingUnderWay(git, top);
         try (TextComparer comparer = new TextComparer(reader.store().env());
-                LooseBlobs loose = new LooseBlobs(comparer.file("loose"), reader.store())) {
-            return new CommitPlanner(reader, mixedFiles, top, new RepositoryBlobs(git, comparer), loose).plan();
+                LooseBlobs loose = new LooseBlobs(comparer.file("loose"), reader.store());
+                RepositoryBlobs repository = new RepositoryBlobs(git, comparer)) {
+            return new CommitPlanner(reader, mixedFiles, top, repository, loose).plan(except);
         }
     }
 
-    private CommitPlan plan() throws IOException {
+    private CommitPlan plan(List<String> except) throws IOException {
         Git git = repository.git();
         String head = git.commit("HEAD");
         String base = head != null
@@ -65,20 +67,30 @@ final class CommitPlanner {
         Git result = repository.indexOf(base, "commit-index");
         Map<String, FileVersion> inHead = RepositoryBlobs.entries(result);
         Map<String, List<VersionMove>> histories = committable();
+        Set<String> excepted = within(except, histories.keySet());
+        List<FileCommit> files = new ArrayList<>();
         try (FileRestorer disk = new FileRestorer(top, reader.store())) {
             Map<String, FileVersion> working = asAdded(histories.keySet(), base, disk);
             for (Map.Entry<String, List<VersionMove>> each : histories.entrySet()) {
                 String path = each.getKey();
-                FileCommit file = new FileCommit(
+                files.add(new FileCommit(
                         repository,
                         loose,
                         path,
                         each.getValue(),
                         disk.current(path),
                         inHead.getOrDefault(path, FileVersion.ABSENT),
-                        working.getOrDefault(path, FileVersion.ABSENT));
-                add(file, inIndex.getOrDefault(path, FileVersion.ABSENT));
+                        working.getOrDefault(path, FileVersion.ABSENT)));
             }
+        }
+        Set<String> renamed = renamesOfUsersWork(files);
+        files.removeIf(file -> excepted.contains(file.path()));
+        for (FileCommit file : files) {
+            add(
+                    file,
+                    renamed.contains(file.path()) ? null : file.entry(),
+                    inIndex.getOrDefault(file.path(), FileVersion.ABSENT));
+            repository.forget();
         }
         RepositoryBlobs.update(result, committed);
         List<Integer> turns = reader.steps().turns().stream()
@@ -91,7 +103,23 @@ final class CommitPlanner {
                 turns,
                 RawPaths.texts(mixed),
                 RawPaths.texts(partial),
+                RawPaths.texts(inferred.stream().filter(committed::containsKey).toList()),
                 omitted);
+    }
+
+    private static Set<String> within(List<String> places, Set<String> paths) throws IOException {
+        Set<String> found = new HashSet<>();
+        for (String place : places) {
+            Set<String> raw = Changes.rawPaths(List.of(place));
+            List<String> inside =
+                    paths.stream().filter(path -> RawPaths.within(path, raw)).toList();
+            if (inside.isEmpty()) {
+                throw new IOException("the session has changed no " + place
+                        + " to leave out; give its path from the repository's top");
+            }
+            found.addAll(inside);
+        }
+        return found;
     }
 
     /** Whether a turn's move is to a file of the commit, has not been undone, and is later than the version that HEAD has. */
@@ -105,8 +133,23 @@ final class CommitPlanner {
                         .equals(inHead.getOrDefault(path, FileVersion.ABSENT).blob());
     }
 
-    private void add(FileCommit file, FileVersion inIndex) throws IOException {
-        FileVersion entry = file.entry();
+    /** Both paths of each rename of a file that had uncommitted work of the user's, which the new path would carry into the commit. */
+    private static Set<String> renamesOfUsersWork(List<FileCommit> files) throws IOException {
+        Set<String> paths = new HashSet<>();
+        for (FileCommit source : files) {
+            String content = source.deletedWork();
+            for (FileCommit target : content == null ? List.<FileCommit>of() : files) {
+                if (target.beganAs(requireNonNull(content))) {
+                    paths.add(target.path());
+                    paths.addAll(source.head().isAbsent() ? List.of() : List.of(source.path()));
+                }
+            }
+        }
+        return paths;
+    }
+
+    /** {@code entry} is null for a mixed file. */
+    private void add(FileCommit file, @Nullable FileVersion entry, FileVersion inIndex) throws IOException {
         if (file.head().equals(entry)) {
             return;
         }
@@ -117,10 +160,12 @@ final class CommitPlanner {
                 return;
             }
             entry = file.working();
-            restaged = entry;
+            restaged = restaged(file, inIndex, entry);
+            // What only the index has stays there.
+            restaged = restaged != null ? restaged : file.hasChanged(inIndex) ? entry : inIndex;
         }
         committed.put(file.path(), entry);
-        staged.put(file.path(), restaged);
+        staged.put(file.path(), new VersionMove(file.path(), inIndex, restaged));
         if (!entry.equals(file.working()) || !restaged.equals(entry)) {
             partial.add(file.path());
         }
@@ -148,6 +193,9 @@ final class CommitPlanner {
                 omit(path, each.getValue(), UncoveredPath.Reason.IGNORED.description());
             } else {
                 histories.put(path, each.getValue());
+                if (net.authorOf(each.getKey()) == ChangeAuthor.INFERRED) {
+                    inferred.add(path);
+                }
             }
         }
         Subprocess.ProcessResult ignored = Git.finish(
@@ -167,7 +215,7 @@ final class CommitPlanner {
     }
 
     private void omit(String path, List<VersionMove> history, String reason) throws IOException {
-        if (NetAgentChanges.compose(history, loose) != null) {
+        if (NetAgentChanges.compose(history, loose, move -> {}) != null) {
             omitted.add(new CommitPlan.OmittedFile(RawPaths.text(path), reason));
         }
     }

@@ -174,11 +174,11 @@ final class Differ {
     }
 
     /** One of its files as a change with nothing taken back. */
-    PartialRevert change(FileChange file) {
+    PartialRevert change(FileChange file, int turn) {
         String path = RawPaths.fromText(file.path());
         String oldPath = file.oldPath() == null ? path : RawPaths.fromText(file.oldPath());
         return PartialRevert.none(
-                oldPath, path, move(oldPath).from(), move(path).to());
+                turn, oldPath, path, move(oldPath).from(), move(path).to());
     }
 
     /** Those of a change's contents that the store lacks. */

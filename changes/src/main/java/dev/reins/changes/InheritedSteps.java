@@ -6,8 +6,6 @@ import dev.reins.client.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
-import java.util.Set;
 
 /** Chooses the lines of steps.jsonl with which a copy of a session begins. */
 final class InheritedSteps {
@@ -19,17 +17,16 @@ final class InheritedSteps {
         StringBuilder kept = new StringBuilder();
         String begun = "";
         boolean past = false;
-        Set<Json> laterPaths = new HashSet<>();
+
         for (String text : Hunk.linesOf(all.substring(0, all.lastIndexOf('\n') + 1))) {
             Json line = Json.parseOrAbsent(text);
             String step = line.get("step").string("");
             if (line.get("turn").integer(0) > lastTurn) {
                 past = true;
-                line.get("moves").items().forEach(move -> laterPaths.add(move.get("path")));
+
             } else if (step.equals("begin")) {
                 begun = text;
-            } else if (!(past && step.equals("told"))
-                    && !(step.equals("lines") && laterPaths.contains(line.get("path")))) {
+            } else if (!(past && step.equals("told"))) {
                 kept.append(begun).append(text);
                 begun = "";
             }

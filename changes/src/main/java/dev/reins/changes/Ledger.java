@@ -279,7 +279,8 @@ public final class Ledger implements AutoCloseable {
         return write(task, () -> {
             recorder.refuseDuringTurn();
             if (request.direction() == RestoreRequest.Direction.REWIND) {
-                return new TurnRewinder(reader, store, steps, restorer).rewind(requireNonNull(request.turn()), request);
+                return new TurnRewinder(reader, store, steps, restorer, lineRestorer)
+                        .rewind(requireNonNull(request.turn()), request);
             }
             RestoreResult ofLines = request.isUndo() ? null : lineRestorer.redo(request);
             if (ofLines != null) {
@@ -307,9 +308,13 @@ public final class Ledger implements AutoCloseable {
         return new ChangeReview(reader, scope, maxFileBytes);
     }
 
-    /** Plans a commit of the agent's changes that are still in the files and not yet in {@code HEAD}. */
-    public CommitPlan planCommit(CommitPlan.MixedFiles mixed) {
-        return FileTasks.attempt("commit", () -> CommitPlanner.plan(reader, mixed));
+    /**
+     * Plans a commit of the agent's changes that are still in the files and not yet in {@code HEAD}.
+     *
+     * @param except files or folders to leave out, from the repository's top; one that holds no file of the session's is refused
+     */
+    public CommitPlan planCommit(CommitPlan.MixedFiles mixed, List<String> except) {
+        return FileTasks.attempt("commit", () -> CommitPlanner.plan(reader, mixed, except));
     }
 
     /** The reverts and redos since {@link #markReported}. An undo that was redone in between is not among them. */

@@ -78,27 +78,24 @@ record LineRestorer(ChangeReader reader, SnapshotStore store, StepLog steps, Pat
         Set<String> places = Changes.rawPaths(request.paths());
         for (PartialReverts.Standing each : steps.partialReverts()) {
             PartialRevert state = each.state();
-            if ((places.isEmpty() || RawPaths.within(state.path(), places)) && isOfTurn(state, request.turn())) {
+            if ((places.isEmpty() || RawPaths.within(state.path(), places))
+                    && (request.turn() == null || request.turn() == state.turn())) {
                 if (latestUndo(request.turn(), places) > each.order()) {
                     return null;
                 }
                 boolean stepBack = places.isEmpty() && request.turn() == null && each.earlier() != null;
-                try (TextComparer scratch = new TextComparer(store.env());
-                        LooseBlobs loose = new LooseBlobs(scratch.file("loose"), store)) {
-                    PartialRevert next =
-                            stepBack ? requireNonNull(each.earlier()).state() : state.withNone();
-                    return apply(state, next, false, reader.latestWorkspace(), loose);
-                }
+                return putBack(state, stepBack ? requireNonNull(each.earlier()).state() : state.withNone());
             }
         }
         return null;
     }
 
-    private boolean isOfTurn(PartialRevert state, @Nullable Integer turn) {
-        return turn == null
-                || reader.ended(turn).outcome().agents().stream()
-                        .anyMatch(each -> each.path().equals(state.path())
-                                && each.move().to().equals(state.to()));
+    /** Goes to a state of a change in which fewer lines are reverted. */
+    RestoreResult putBack(PartialRevert state, PartialRevert next) throws IOException {
+        try (TextComparer scratch = new TextComparer(store.env());
+                LooseBlobs loose = new LooseBlobs(scratch.file("loose"), store)) {
+            return apply(state, next, false, reader.latestWorkspace(), loose);
+        }
     }
 
     private int latestUndo(@Nullable Integer turn, Set<String> places) {

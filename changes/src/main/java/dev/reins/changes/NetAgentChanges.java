@@ -2,11 +2,13 @@ package dev.reins.changes;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the agent's changes of all turns, with their undos and redos, and leaves out what anyone else did in between. */
@@ -16,6 +18,7 @@ final class NetAgentChanges {
 
     private final Set<String> withheld = new HashSet<>();
     private final Set<String> inferred = new HashSet<>();
+    private final Map<String, Integer> movesUntilLastTurn = new HashMap<>();
 
     void addTurn(TurnOutcome outcome) {
         for (TurnMove each : outcome.agents()) {
@@ -28,14 +31,23 @@ final class NetAgentChanges {
             if (each.author() == ChangeAuthor.INFERRED) {
                 inferred.add(each.path());
             }
-            addMove(each.move());
+            List<VersionMove> chain = chains.get(each.path());
+            if (chain != null) {
+                chain.add(each.move());
+                movesUntilLastTurn.put(each.path(), chain.size());
+            }
         }
     }
 
-    /** A path that no turn has changed stays out. */
+    /** Adds an undo or a redo, or drops the one that it cancels. A path that no turn has changed stays out. */
     void addMove(VersionMove move) {
         List<VersionMove> chain = chains.get(move.path());
-        if (chain != null) {
+        if (chain == null) {
+            return;
+        } else if (chain.size() > movesUntilLastTurn.getOrDefault(move.path(), 0)
+                && chain.getLast().equals(move.reversed())) {
+            chain.removeLast();
+        } else {
             chain.add(move);
         }
     }
@@ -65,7 +77,7 @@ final class NetAgentChanges {
     List<TurnMove> compose(LooseBlobs loose) throws IOException {
         List<TurnMove> moves = new ArrayList<>();
         for (List<VersionMove> chain : chains.values()) {
-            VersionMove whole = compose(chain, loose);
+            VersionMove whole = compose(chain, loose, move -> {});
             if (whole != null) {
                 moves.add(new TurnMove(whole, authorOf(whole.path()), isWithheld(whole.path()), false));
             }
@@ -73,8 +85,13 @@ final class NetAgentChanges {
         return moves;
     }
 
-    /** The same for some moves of one path; null if they cancel out. */
-    static @Nullable VersionMove compose(List<VersionMove> history, LooseBlobs loose) throws IOException {
+    /**
+     * The same for some moves of one path; null if they cancel out.
+     *
+     * @param builtOnOthers hears of each move that changed lines of somebody else's, which the result therefore holds too
+     */
+    static @Nullable VersionMove compose(
+            List<VersionMove> history, LooseBlobs loose, Consumer<VersionMove> builtOnOthers) throws IOException {
         List<VersionMove> runs = new ArrayList<>();
         for (VersionMove move : history) {
             boolean continues = !runs.isEmpty() && runs.getLast().to().equals(move.from());
@@ -89,7 +106,13 @@ final class NetAgentChanges {
         VersionMove first = runs.getFirst();
         FileVersion result = first.to();
         for (VersionMove later : runs.subList(1, runs.size())) {
-            FileVersion merged = loose.merge(later.from(), result, later.to(), true);
+            FileVersion merged = result.equals(later.from()) || !later.to().hasContent()
+                    ? later.to()
+                    : loose.merge(later.from(), result, later.to(), false);
+            if (merged == null) {
+                builtOnOthers.accept(later);
+                merged = loose.merge(later.from(), result, later.to(), true);
+            }
             result = merged != null ? merged : later.to();
         }
         return result.equals(first.from()) ? null : new VersionMove(first.path(), first.from(), result);

@@ -6,6 +6,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param head null on a branch with no commit
  * @param base {@code head}, or else the empty tree
- * @param staged by their raw paths, the entries that the index is to have for the files that the tree changes
+ * @param staged by their raw paths, how the index's entries are to change for the files that the tree changes
  */
 record PartialCommit(
         Path top,
@@ -28,7 +30,10 @@ record PartialCommit(
         @Nullable String head,
         String base,
         String tree,
-        Map<String, FileVersion> staged) {
+        Map<String, VersionMove> staged) {
+    /** The exit status after Ctrl+C. */
+    private static final int INTERRUPTED = 130;
+
     private static final int LOCK_TRIES = 50;
     private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
 
@@ -36,8 +41,28 @@ record PartialCommit(
         return Git.in(top, env).offline();
     }
 
+    /** What a tree or a commit changes against the base. */
+    List<CommitPlan.CommittedFile> filesOf(String treeish) throws IOException {
+        List<CommitPlan.CommittedFile> files = new ArrayList<>();
+        Iterator<String> fields = git().fields("diff-tree", "-r", "-z", "--numstat", "-M", base, treeish)
+                .iterator();
+        while (fields.hasNext()) {
+            String[] entry = fields.next().split("\t", 3);
+            boolean binary = entry[0].equals("-");
+            // A rename's two paths follow as fields of their own.
+            String oldPath = entry[2].isEmpty() ? RawPaths.text(fields.next()) : null;
+            files.add(new CommitPlan.CommittedFile(
+                    RawPaths.text(oldPath == null ? entry[2] : fields.next()),
+                    oldPath,
+                    binary ? 0 : Integer.parseInt(entry[0]),
+                    binary ? 0 : Integer.parseInt(entry[1])));
+        }
+        return List.copyOf(files);
+    }
+
     CommitPlan.CommitResult run(String message, boolean hasTerminal) throws IOException {
         Git git = git();
+        CommitMerge.requireNothingUnderWay(git, top);
         Path index = Path.of(git.line("rev-parse", "--absolute-git-dir"), "index");
         if (Files.exists(index.resolveSibling("index.lock"))) {
             throw new IOException("another git is at work, or has left " + index + ".lock behind");
@@ -45,7 +70,8 @@ record PartialCommit(
             throw new IOException("HEAD has moved meanwhile; try again");
         }
         return ShutdownGuard.run(guard -> {
-            try (TextComparer scratch = new TextComparer(env)) {
+            try (TextComparer scratch = new TextComparer(env);
+                    RepositoryBlobs repository = new RepositoryBlobs(git, scratch)) {
                 Path own = scratch.file("index");
                 if (Files.exists(index)) {
                     // With the files' times, a hook's git need not read them all.
@@ -63,14 +89,17 @@ record PartialCommit(
                 } finally {
                     // Also after Ctrl+C, which may have come once the commit was made.
                     Thread.interrupted();
-                    restage(new RepositoryBlobs(git, scratch));
+                    restage(repository);
                 }
                 String output = (result.text() + result.errors()).strip();
-                if (result.status() != 0) {
-                    return new CommitPlan.CommitResult(null, output, List.of());
+                if (result.status() == INTERRUPTED && Objects.equals(head, git.commit("HEAD"))) {
+                    throw new IOException("it was interrupted");
+                } else if (result.status() != 0) {
+                    return new CommitPlan.CommitResult(null, output, List.of(), List.of());
                 }
                 List<String> altered = git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", tree, "HEAD");
-                return new CommitPlan.CommitResult(git.commit("HEAD"), output, RawPaths.texts(altered));
+                return new CommitPlan.CommitResult(
+                        git.commit("HEAD"), output, filesOf("HEAD"), RawPaths.texts(altered));
             }
         });
     }
@@ -86,9 +115,12 @@ record PartialCommit(
         Map<String, FileVersion> entries = new TreeMap<>();
         for (VersionMove move :
                 WorktreeIndex.moves(git.fields("diff-tree", "-r", "-z", "--raw", "--no-renames", base, now))) {
-            FileVersion entry = altered.contains(move.path())
-                    ? repository.restaged(move.from(), inIndex.getOrDefault(move.path(), FileVersion.ABSENT), move.to())
-                    : staged.get(move.path());
+            FileVersion current = inIndex.getOrDefault(move.path(), FileVersion.ABSENT);
+            VersionMove planned = staged.get(move.path());
+            // The user may have staged more while a hook ran.
+            FileVersion entry = planned != null && planned.from().equals(current) && !altered.contains(move.path())
+                    ? planned.to()
+                    : repository.restaged(move.from(), current, move.to());
             if (entry != null) {
                 entries.put(move.path(), entry);
             }

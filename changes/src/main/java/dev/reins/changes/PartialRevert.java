@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 /**
  * How much of one file's change has been taken back line by line. Paths are raw, and lines count from 0.
  *
+ * @param turn the one that made the change or, of several, the last; 0 if none did
  * @param oldPath where the file was before, which is {@code path} unless it was renamed
  * @param whole whether all of it has been, with its mode and its name
  * @param restored the old version's lines that are back
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
  * @param kept what the new version has become by that
  */
 record PartialRevert(
+        int turn,
         String oldPath,
         String path,
         FileVersion from,
@@ -26,20 +28,20 @@ record PartialRevert(
         FileVersion kept) {
 
     /** The change with nothing taken back. */
-    static PartialRevert none(String oldPath, String path, FileVersion from, FileVersion to) {
-        return new PartialRevert(oldPath, path, from, to, false, new BitSet(), new BitSet(), to);
+    static PartialRevert none(int turn, String oldPath, String path, FileVersion from, FileVersion to) {
+        return new PartialRevert(turn, oldPath, path, from, to, false, new BitSet(), new BitSet(), to);
     }
 
     PartialRevert withNone() {
-        return none(oldPath, path, from, to);
+        return none(turn, oldPath, path, from, to);
     }
 
     PartialRevert withAll() {
-        return new PartialRevert(oldPath, path, from, to, true, new BitSet(), new BitSet(), from);
+        return new PartialRevert(turn, oldPath, path, from, to, true, new BitSet(), new BitSet(), from);
     }
 
     PartialRevert with(BitSet oldLines, BitSet newLines, FileVersion result) {
-        return new PartialRevert(oldPath, path, from, to, false, oldLines, newLines, result);
+        return new PartialRevert(turn, oldPath, path, from, to, false, oldLines, newLines, result);
     }
 
     boolean isNone() {

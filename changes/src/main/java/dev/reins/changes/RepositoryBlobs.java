@@ -1,13 +1,35 @@
 package dev.reins.changes;
 
+import dev.reins.client.system.Subprocess;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the blobs and the index entries of the user's repository. Versions have git's modes, and paths are raw and start at the top. */
-record RepositoryBlobs(Git git, TextComparer comparer) {
-    /** The entries of an index, but for submodules. */
+final class RepositoryBlobs implements AutoCloseable {
+    private final Git git;
+    private final TextComparer comparer;
+
+    /** By id, the contents of the file at hand that the repository may lack. */
+    private final Map<String, String> remembered = new HashMap<>();
+
+    private @Nullable Subprocess reader;
+
+    RepositoryBlobs(Git git, TextComparer comparer) {
+        this.git = git;
+        this.comparer = comparer;
+    }
+
+    Git git() {
+        return git;
+    }
+
+    TextComparer comparer() {
+        return comparer;
+    }
+
+    /** The entries of an index. */
     static Map<String, FileVersion> entries(Git index) throws IOException {
         Map<String, FileVersion> entries = new HashMap<>();
         for (String entry : index.fields("ls-files", "-z", "--stage")) {
@@ -44,14 +66,41 @@ record RepositoryBlobs(Git git, TextComparer comparer) {
         return index;
     }
 
-    /** Null for what is no text file. Nothing reads as the empty text. */
+    /** Null for what is no text file. An absent file reads as the empty text. */
     @Nullable
     String text(FileVersion version) throws IOException {
         if (!version.isFile()) {
             return version.isAbsent() ? "" : null;
         }
-        String content = RawPaths.raw(git.run("cat-file", "blob", version.blob()));
+        String known = remembered.get(version.blob());
+        String content = known != null ? known : read(version.blob());
         return TextComparer.isText(content) ? content : null;
+    }
+
+    /** Through one process for all. Of a blob that is too large for a text it gives only so much as shows that. */
+    private String read(String blob) throws IOException {
+        reader = reader != null ? reader : git.start("cat-file", "--batch=%(objectsize)");
+        int size = (int) Math.min(Blobs.request(reader, blob), Integer.MAX_VALUE);
+        if (size < 0) {
+            throw new IOException("the repository lacks the object " + blob);
+        }
+        byte[] content = reader.output().readNBytes(Math.min(size, TextComparer.MAX_TEXT_BYTES + 1));
+        if (content.length < size) {
+            close();
+        } else {
+            reader.output().skipNBytes(1);
+        }
+        return RawPaths.raw(content);
+    }
+
+    /** Makes a content readable without storing it, until {@link #forget}. */
+    FileVersion remember(FileVersion version, String content) {
+        remembered.put(version.blob(), content);
+        return version;
+    }
+
+    void forget() {
+        remembered.clear();
     }
 
     /** Stores a content as it is. */
@@ -82,5 +131,13 @@ record RepositoryBlobs(Git git, TextComparer comparer) {
         String theirs = committed.isAbsent() ? null : text(committed);
         String merged = base == null || ours == null || theirs == null ? null : comparer.merge(base, ours, theirs);
         return merged == null ? null : put(merged, staged.mode() == head.mode() ? committed.mode() : staged.mode());
+    }
+
+    @Override
+    public void close() {
+        if (reader != null) {
+            reader.close();
+            reader = null;
+        }
     }
 }

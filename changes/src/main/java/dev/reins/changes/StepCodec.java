@@ -111,6 +111,7 @@ final class StepCodec {
 
     static Json json(PartialRevert state) {
         return json(new VersionMove(state.path(), state.from(), state.to()))
+                .with("turn", state.turn())
                 .with("old_path", state.oldPath().equals(state.path()) ? null : RawPaths.text(state.oldPath()))
                 .with("whole", state.whole())
                 .with("restored", ranges(state.restored()))
@@ -121,6 +122,7 @@ final class StepCodec {
     static PartialRevert partialRevert(Json line) {
         VersionMove change = move(line);
         return new PartialRevert(
+                number(line, "turn"),
                 RawPaths.fromText(line.get("old_path").string(RawPaths.text(change.path()))),
                 change.path(),
                 change.from(),

@@ -73,6 +73,7 @@ final class StepLog {
     private final Map<Integer, Set<String>> reported = new HashMap<>();
     private NetAgentChanges net = new NetAgentChanges();
     private final PartialReverts partial = new PartialReverts();
+    private final Map<String, Integer> lastTurnOfPath = new HashMap<>();
     private long position;
     private long version;
     private int damagedLines;
@@ -123,7 +124,7 @@ final class StepLog {
 
     /** The file was removed, and all that it named with it. */
     private void startOver() {
-        Stream.of(turns, reverts, reported).forEach(Map::clear);
+        Stream.of(turns, reverts, reported, lastTurnOfPath).forEach(Map::clear);
         partial.clear();
         net = new NetAgentChanges();
         position = 0;
@@ -178,6 +179,7 @@ final class StepLog {
         TurnOutcome outcome = StepCodec.outcome(line, start.shared);
         turns.put(number, new EndedTurn(start, time, outcome));
         net.addTurn(outcome);
+        outcome.agents().forEach(each -> lastTurnOfPath.put(each.path(), number));
         open = null;
         halfUndone = 0;
     }
@@ -204,19 +206,27 @@ final class StepLog {
     private void revertedLines(PartialRevert next, boolean undo) {
         undos += undo ? 1 : 0;
         partial.add(next, undo, undos).movesTo(next).forEach(net::addMove);
-        List<VersionMove> change = next.withAll().movesTo(next.withNone());
-        for (EndedTurn turn : turns.descendingMap().values()) {
-            if (turn.outcome.agents().stream()
-                            .map(TurnMove::move)
-                            .filter(change::contains)
-                            .count()
-                    == change.size()) {
-                TurnReverts ofTurn = reverts(turn.number());
-                reverts.put(turn.number(), ofTurn);
-                ofTurn.keepOnly(change, next.withAll().movesTo(next));
-                return;
-            }
+        if (isOfOneTurn(next)) {
+            TurnReverts ofTurn = reverts(next.turn());
+            reverts.put(next.turn(), ofTurn);
+            ofTurn.keepOnly(
+                    next.withAll().movesTo(next.withNone()), next.withAll().movesTo(next));
         }
+    }
+
+    /** Whether a change is one turn's own move, and not the sum of several. An undo of that turn then knows of its reverted lines. */
+    synchronized boolean isOfOneTurn(PartialRevert change) {
+        EndedTurn turn = turns.get(change.turn());
+        return turn != null
+                && turn.outcome.agents().stream()
+                        .map(TurnMove::move)
+                        .toList()
+                        .containsAll(change.withAll().movesTo(change.withNone()));
+    }
+
+    /** The latest turn in which the agent changed a path; 0 if it never did. */
+    synchronized int lastTurnOf(String path) {
+        return lastTurnOfPath.getOrDefault(path, 0);
     }
 
     void begin(Json fields) throws IOException {

@@ -6,6 +6,7 @@ import dev.reins.changes.RestoreResult.RestoreStatus;
 import dev.reins.changes.UndoPlanner.Selection;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +15,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** Undoes a turn and all later ones, the latest first. It tries them all beforehand, so that a conflict changes nothing. */
-record TurnRewinder(ChangeReader reader, SnapshotStore store, StepLog steps, TurnRestorer restorer) {
+record TurnRewinder(
+        ChangeReader reader, SnapshotStore store, StepLog steps, TurnRestorer restorer, LineRestorer lines) {
     RestoreResult rewind(int firstTurn, RestoreRequest request) throws IOException {
         UndoPlanner planner = new UndoPlanner(steps, reader);
         RestoreRequest undo = RestoreRequest.of(RestoreRequest.Direction.UNDO).forced(request.force());
@@ -35,6 +37,9 @@ record TurnRewinder(ChangeReader reader, SnapshotStore store, StepLog steps, Tur
         }
         int done = 0;
         for (Selection turn : turns) {
+            for (PartialRevert state : revertsAcross(turn)) {
+                lines.putBack(state, state.withNone());
+            }
             RestoreResult undone = restorer.restore(turn, undo);
             if (undone.status() == RestoreStatus.CONFLICTS) {
                 // A file was saved after the trial.
@@ -51,6 +56,15 @@ record TurnRewinder(ChangeReader reader, SnapshotStore store, StepLog steps, Tur
         return result(RestoreStatus.DONE, firstTurn, turns, conflicts, merged);
     }
 
+    /** The reverted lines of changes that span this turn and earlier ones. They come back first, so that the turn's undo finds what it left. */
+    private List<PartialRevert> revertsAcross(Selection turn) {
+        return steps.partialReverts().stream()
+                .map(PartialReverts.Standing::state)
+                .filter(state -> state.turn() == turn.turn().number() && !steps.isOfOneTurn(state))
+                .filter(state -> VersionMove.files(turn.plan().moves()).contains(state.path()))
+                .toList();
+    }
+
     /** Follows each path through the undos without writing it, and gives those that would conflict. */
     private Set<String> tryOut(List<Selection> turns, Set<String> merged) throws IOException {
         Path workspace = restorer.workspace(turns.getFirst().turn());
@@ -64,7 +78,10 @@ record TurnRewinder(ChangeReader reader, SnapshotStore store, StepLog steps, Tur
                     .map(VersionMove::path)
                     .toList());
             for (Selection turn : turns) {
-                for (VersionMove move : turn.plan().moves()) {
+                List<VersionMove> moves = new ArrayList<>();
+                revertsAcross(turn).forEach(state -> moves.addAll(state.movesTo(state.withNone())));
+                moves.addAll(turn.plan().moves());
+                for (VersionMove move : moves) {
                     VersionMove earlier = whole.get(move.path());
                     FileVersion now = earlier != null ? earlier.to() : files.current(move.path());
                     if (turn.turn().outcome().doubted().contains(move.path()) && !now.equals(move.to())) {

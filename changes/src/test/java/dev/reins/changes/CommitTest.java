@@ -23,7 +23,7 @@ class CommitTest {
     }
 
     private CommitPlan plan() {
-        return ledger.planCommit(MixedFiles.LEAVE_OUT);
+        return ledger.planCommit(MixedFiles.LEAVE_OUT, List.of());
     }
 
     private void commit() {
@@ -74,7 +74,8 @@ class CommitTest {
             sed -i s/^5$/mine/ a.txt              | sed -i s/mine/agent/ a.txt | true                       | a.txt
             true                                  | sed -i s/^5$/agent/ a.txt  | sed -i s/agent/mine/ a.txt | a.txt
             seq 3 > mine.txt                      | echo agent >> mine.txt     | true                       | mine.txt
-            echo s > b.txt; git add b.txt; echo b > b.txt | echo agent > b.txt | true                       | b.txt
+            sed -i s/^5$/mine/ a.txt; git add a.txt | sed -i s/mine/agent/ a.txt | true                     | a.txt
+            seq 3 > mine.txt                      | mv mine.txt moved.txt      | true                       | moved.txt
             """)
     void aFileInWhichBothChangedTheSameLinesIsCommittedOnlyOnRequest(
             String before, String turn, String after, String path) {
@@ -84,7 +85,7 @@ class CommitTest {
 
         assertThat(plan().mixed()).containsExactly(path);
         assertThat(plan().files()).isEmpty();
-        ledger.planCommit(MixedFiles.INCLUDE).commit("Both", false);
+        ledger.planCommit(MixedFiles.INCLUDE, List.of()).commit("Both", false);
         assertThat(project.sh("git status --porcelain")).isEmpty();
     }
 
@@ -144,7 +145,8 @@ class CommitTest {
         project.turn(ledger, "echo agent >> a.txt");
         String before = project.sh("git status --porcelain; git rev-parse HEAD");
 
-        assertThat(plan().commit("Work", false)).isEqualTo(new CommitPlan.CommitResult(null, "a.txt", List.of()));
+        assertThat(plan().commit("Work", false))
+                .isEqualTo(new CommitPlan.CommitResult(null, "a.txt", List.of(), List.of()));
         assertThat(project.sh("git status --porcelain; git rev-parse HEAD")).isEqualTo(before);
     }
 
@@ -168,7 +170,7 @@ class CommitTest {
                 """);
         Ledger own = project.ledger("signed");
         project.turn(own, "echo agent >> a.txt");
-        own.planCommit(MixedFiles.LEAVE_OUT).commit("# Work\n\nWhy", false);
+        own.planCommit(MixedFiles.LEAVE_OUT, List.of()).commit("# Work\n\nWhy", false);
 
         assertThat(project.sh("git cat-file commit HEAD"))
                 .contains("author From Variable", "gpgsig signature", "# Work\n\nWhy");
@@ -188,7 +190,7 @@ class CommitTest {
         project.user("rm -rf .git; git init -q; mkdir sub");
         Ledger inner = Ledger.open(project.root.resolve("data/inner"), project.work.resolve("sub"), project.options());
         project.turn(inner, "echo in > sub/in.txt; echo up > up.txt");
-        inner.planCommit(MixedFiles.LEAVE_OUT).commit("First", false);
+        inner.planCommit(MixedFiles.LEAVE_OUT, List.of()).commit("First", false);
 
         assertThat(project.sh("git ls-tree -r --name-only HEAD; git diff --cached --name-only"))
                 .isEqualTo("sub/in.txt\nup.txt\n");
@@ -214,5 +216,99 @@ class CommitTest {
                 .isEqualTo("first\nFix: the bug!\n");
         assertThatThrownBy(() -> BranchPush.plan(project.work, "main", null, project.env))
                 .hasMessageContaining("cannot be the branch");
+    }
+
+    @Test
+    void whatOnlyTheIndexHasOutlastsACommitThatIncludesTheUsersChanges() {
+        project.user("echo s > b.txt; git add b.txt; echo b > b.txt");
+        project.turn(ledger, "echo agent > b.txt");
+        ledger.planCommit(MixedFiles.INCLUDE, List.of()).commit("Both", false);
+
+        assertThat(project.sh("git show HEAD:b.txt :b.txt")).isEqualTo("agent\ns\n");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sed -i s/^2$/two/ a.txt | sed -i s/^9$/mine1/ a.txt | sed -i s/mine1/mine2/ a.txt | a.txt
+            printf a > new.txt      | printf '\\nmine\\n' >> new.txt | echo b >> new.txt      | new.txt
+            true                    | echo mine >> a.txt        | mv a.txt moved.txt          | a.txt moved.txt
+            """)
+    void aLaterTurnDoesNotCarryTheUsersLinesIntoTheCommit(String first, String between, String second, String mixed) {
+        project.turn(ledger, first);
+        project.user(between);
+        project.turn(ledger, second);
+
+        assertThat(String.join(" ", plan().mixed())).isEqualTo(mixed);
+        assertThat(plan().files()).isEmpty();
+    }
+
+    @Test
+    void aSecondTryAfterTheUserDiscardedTheFirstIsTheAgentsAlone() {
+        project.turn(ledger, "sed -i s/^2$/first/ a.txt");
+        project.user("git checkout -q a.txt");
+        project.turn(ledger, "sed -i s/^2$/second/ a.txt");
+        commit();
+
+        assertThat(lines("show")).isEqualTo("-2 +second");
+    }
+
+    @Test
+    void whatIsStagedWhileAHookRunsStaysStaged() {
+        project.user("""
+                mkdir -p .git/hooks; printf '#!/bin/sh\\nunset GIT_INDEX_FILE; sed -i s/^1$/mine/ a.txt; git add a.txt' > .git/hooks/pre-commit
+                chmod +x .git/hooks/pre-commit""");
+        project.turn(ledger, "echo agent >> a.txt");
+        commit();
+
+        assertThat(lines("show") + " " + lines("diff --cached")).isEqualTo("+agent -1 +mine");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "sed -i s/^1$/mine/ a.txt"})
+    void aFileIsNoLongerMixedOnceTheUserHasCommittedTheirRewrite(String mine) {
+        project.turn(ledger, "sed -i s/^5$/agent/ a.txt");
+        project.user("sed -i s/agent/rewritten/ a.txt; git commit -qam Mine; " + mine);
+        project.turn(ledger, "sed -i s/^10$/later/ a.txt");
+
+        commit();
+        assertThat(lines("show")).isEqualTo("-10 +later");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mv", "git mv"})
+    void aRenameOfAFileWithTheUsersWorkIsLeftOutWhole(String rename) {
+        project.user("sed -i s/^1$/mine/ a.txt");
+        project.turn(ledger, rename + " a.txt moved.txt; echo c > b.txt");
+
+        assertThat(plan().mixed()).containsExactly("a.txt", "moved.txt");
+        assertThat(plan().files()).containsExactly(new CommitPlan.CommittedFile("b.txt", null, 1, 1));
+    }
+
+    @Test
+    void aFileCanBeLeftOutAndAWrongNameIsRefused() {
+        project.turn(ledger, "mv a.txt moved.txt; mkdir notes; echo mine > notes/todo");
+
+        assertThat(plan().inferred()).containsExactly("a.txt", "moved.txt", "notes/todo");
+        assertThat(ledger.planCommit(MixedFiles.LEAVE_OUT, List.of("notes/")).files())
+                .containsExactly(new CommitPlan.CommittedFile("moved.txt", "a.txt", 0, 0));
+        assertThatThrownBy(() -> ledger.planCommit(MixedFiles.LEAVE_OUT, List.of("todo")))
+                .hasMessageContaining("has changed no todo");
+    }
+
+    @Test
+    void aLineOfTheUsersThatWasRevertedAndRedoneIsStillTheirs() {
+        project.turn(ledger, "sed -i s/^5$/agent/ a.txt");
+        project.user("sed -i s/^11$/mine/ a.txt");
+        ReviewScope scope =
+                new ReviewScope.OfWorktree(project.sh("git rev-parse HEAD").strip());
+        ChangeReview review = ledger.review(scope);
+        String version = review.version(review.changes().files().getFirst());
+        for (var direction : List.of(RestoreRequest.Direction.UNDO, RestoreRequest.Direction.REDO)) {
+            ledger.restoreLines(new LineRequest(direction, scope, "a.txt", version, List.of(11), List.of(11)));
+        }
+
+        commit();
+        assertThat(lines("show")).isEqualTo("-5 +agent");
+        assertThat(plan().files()).isEmpty();
     }
 }

@@ -297,4 +297,28 @@ class LineRevertTest {
                 .extracting(FileChange::path, FileChange::linesAdded)
                 .containsExactly(tuple("a.txt", 1));
     }
+
+    @Test
+    void aChangeThatTheAgentMakesAgainAfterItsRevertIsShownAsNew() {
+        for (int turn = 1; turn <= 2; turn++) {
+            project.turn(ledger, "sed -i 's/^2$/two/' a.txt");
+            for (ReviewScope scope : List.of(new ReviewScope.OfTurn(turn), SESSION)) {
+                assertThat(hunks(ledger.review(scope), "a.txt").getFirst()).noneMatch(ReviewLine::reverted);
+            }
+            revert(SESSION, "a.txt", 0);
+            assertThat(project.sh("git status --porcelain")).isEmpty();
+        }
+    }
+
+    @Test
+    void aRevertOfLinesFromSeveralTurnsIsNoConflictForARewind() {
+        project.turn(ledger, "sed -i 's/^2$/two/' a.txt");
+        project.turn(ledger, "sed -i 's/^two$/TWO/' a.txt");
+        revert(SESSION, "a.txt", 0);
+
+        assertThat(ledger.restore(RestoreRequest.of(Direction.REWIND).ofTurn(2, List.of()))
+                        .status())
+                .isEqualTo(RestoreStatus.DONE);
+        assertThat(words("a.txt")).startsWith("1 two 3");
+    }
 }

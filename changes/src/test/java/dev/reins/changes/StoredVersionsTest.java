@@ -67,4 +67,19 @@ class StoredVersionsTest {
         assertThat(project.sh("head -1 app.txt; cat secret notes.txt moved.txt"))
                 .isEqualTo("1\nold\nedited\nonly\n");
     }
+
+    @Test
+    void revertedLinesStayRevertedAndCanBeRedone() throws Exception {
+        TestProject project = open("reverted-lines");
+        Ledger ledger = project.ledger();
+        ChangeReview review = ledger.review(new ReviewScope.OfTurn(1));
+
+        assertThat(review.lines(review.changes().files().getFirst()))
+                .filteredOn(ReviewLine::reverted)
+                .extracting(ReviewLine::text)
+                .containsExactly("8", "eight");
+        assertThat(ledger.unreportedReverts()).isEmpty();
+        ledger.restore(REDO);
+        assertThat(project.sh("xargs <app.txt")).isEqualTo("1 two 3 4 5 6 7 eight 9\n");
+    }
 }
