@@ -276,8 +276,6 @@ public final class TerminalChat {
         try {
             chat.draft().sendFirst(firstPrompt);
         } catch (RuntimeException e) {
-            // A line that is read next would be added to what is left in the draft.
-            chat.draft().set(chat.isPlain() ? "" : chat.draft().text());
             chat.failures().promptFailed();
             chat.fail(e);
         }

@@ -13,8 +13,7 @@ class ChangeCommandsTest extends ChatFixture {
         initRepository();
 
         assertThat(script("/diff", "write a.txt new", "write b.txt more", "/diff 1", "", "/diff all", ""))
-                .containsSubsequence(
-                        "No file differs.", "-old", "+new", "Turn 1", "+new", "+more", "The whole session");
+                .containsSubsequence("No file differs.", "-old", "+new", "Turn 1", "+new", "+more", "Whole session");
     }
 
     @Test

@@ -55,7 +55,7 @@ class ViewCommandsTest extends ChatFixture {
         /config colour red > has no option "colour"
         /copy > There is no answer to copy yet.
         /copy all > Usage: /copy [code]
-        /diff last > Usage: /diff
+        /diff last > A diff is of a turn
         /editor > No editor is set.
         /effort high > has no option "effort"
         /fork --all > Usage: /fork [--context]

@@ -83,7 +83,7 @@ public record ChangeCommands(Chat chat) {
     }
 
     /** A path as it is typed in quotes, or completed as a mention. */
-    private static String unquoted(String typed) {
+    static String unquoted(String typed) {
         String path = typed.replaceFirst("^@", "");
         return path.matches("\".+\"|'.+'")
                 ? path.substring(1, path.length() - 1).replaceAll("\\\\([\"\\\\])", "$1")

@@ -23,9 +23,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 
 /** The commands that commit the session's kept changes, and open a pull request. Git runs in this process, with its terminal. */
 public final class CommitCommands {
+    private static final Pattern EXCEPT = Pattern.compile("\\G--except\\s+(\".+?\"|\\S+)\\s*");
+
     private final Chat chat;
 
     /** A message that was written and not committed comes back the next time. */
@@ -37,7 +40,11 @@ public final class CommitCommands {
 
     public List<LocalCommand> all() {
         return List.of(
-                command("commit", "[MESSAGE]", "Commit the session's kept changes, and nothing else", this::commit),
+                command(
+                        "commit",
+                        "[--except PATH] [MESSAGE]",
+                        "Commit the session's kept changes, and nothing else",
+                        this::commit),
                 command(
                         "pr",
                         "[--name BRANCH] [--base BRANCH]",
@@ -45,39 +52,57 @@ public final class CommitCommands {
                         this::pullRequest));
     }
 
-    private void commit(String message) {
+    private void commit(String typed) {
         Tab tab = chat.tab();
         SessionController live = tab.session();
-        chat.job(() -> SessionCommit.plan(SessionChanges.of(chat.workbench(), live), MixedFiles.LEAVE_OUT), commit -> {
-            if (commit.plan().mixed().isEmpty()) {
-                propose(tab, commit, message);
-                return;
-            }
-            List<MenuItem<Runnable>> choices = new ArrayList<>();
-            Runnable include = () -> chat.job(
-                    () -> SessionCommit.plan(commit.session(), MixedFiles.INCLUDE),
-                    whole -> propose(tab, whole, message));
-            choices.add(new MenuItem<>(include, "Include my changes", "Commit those files as they are"));
-            if (!commit.plan().files().isEmpty()) {
-                choices.add(new MenuItem<>(() -> propose(tab, commit, message), "Leave those files out", ""));
-            }
-            chat.open(ChoiceDialog.of("Some files have your work too", List.of(Line.of(commit.mixedText())), choices));
-        });
+        List<String> except = EXCEPT.matcher(typed)
+                .results()
+                .map(found -> ChangeCommands.unquoted(found.group(1)))
+                .toList();
+        String message = EXCEPT.matcher(typed).replaceAll("");
+        if (message.startsWith("--")) {
+            throw new UsageException("Usage: /commit [--except PATH]… [MESSAGE]");
+        }
+        chat.job(
+                () -> SessionCommit.plan(SessionChanges.of(chat.workbench(), live), MixedFiles.LEAVE_OUT, except),
+                commit -> {
+                    if (commit.plan().mixed().isEmpty()) {
+                        propose(tab, commit, message);
+                        return;
+                    }
+                    List<MenuItem<Runnable>> choices = new ArrayList<>();
+                    Runnable include = () -> chat.job(
+                            () -> SessionCommit.plan(commit.session(), MixedFiles.INCLUDE, except),
+                            whole -> propose(tab, whole, message));
+                    choices.add(new MenuItem<>(include, "Include my changes", "Commit those files as they are"));
+                    if (!commit.plan().files().isEmpty()) {
+                        choices.add(new MenuItem<>(() -> propose(tab, commit, message), "Leave those files out", ""));
+                    }
+                    chat.open(ChoiceDialog.of(
+                            "Some files have your work too", List.of(Line.of(commit.mixedText())), choices));
+                });
     }
 
     private void propose(Tab tab, SessionCommit commit, String given) {
         commit.requireFiles();
-        if (!given.isEmpty()) {
+        String inferred = commit.inferredText("cancel, and type /commit --except PATH");
+        if (!given.isEmpty() && inferred.isEmpty()) {
             perform(tab, commit, given);
             return;
         }
         List<Line> body = new ArrayList<>();
         commit.caveats().forEach(caveat -> body.add(Line.of(caveat, Style.WARNING)));
+        body.addAll(Line.of(inferred).unlessEmpty());
         commit.listing().forEach(file -> body.add(Line.of("  " + file, Style.MUTED)));
         chat.job(commit::proposedMessage, proposed -> {
             String title = "Commit " + commit.summary();
             chat.open(new MessageDialog(
-                    chat, title, body, unused.getOrDefault(tab, proposed), "commit", (text, accepted) -> {
+                    chat,
+                    title,
+                    body,
+                    given.isEmpty() ? unused.getOrDefault(tab, proposed) : given,
+                    "commit",
+                    (text, accepted) -> {
                         unused.compute(tab, (_, _) -> text.isBlank() || text.equals(proposed) ? null : text);
                         if (accepted) {
                             perform(tab, commit, text);

@@ -33,7 +33,7 @@ import java.util.regex.Pattern;
 
 /** The commands that review a session's changes: the diff, comments on it, and another agent's findings. */
 public record ReviewCommands(Chat chat) {
-    private static final Pattern COMMENT = Pattern.compile("(?s)(\".+?\"|\\S+):(\\d{1,9})(?:-(\\d{1,9}))?\\s+(.+)");
+    private static final Pattern COMMENT = Pattern.compile("(?s)(.+?):(\\d{1,9})(?:-(\\d{1,9}))?\\s+(.+)");
 
     public List<LocalCommand> all() {
         return List.of(

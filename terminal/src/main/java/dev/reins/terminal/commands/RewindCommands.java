@@ -39,7 +39,7 @@ public record RewindCommands(Chat chat) {
         chat.job(
                 () -> {
                     SessionChanges session = SessionChanges.of(chat.workbench(), live);
-                    return Map.entry(session, Rewind.starts(session));
+                    return Map.entry(session, session.turnStarts());
                 },
                 found -> {
                     List<TurnStart> starts = found.getValue();
@@ -69,7 +69,9 @@ public record RewindCommands(Chat chat) {
             preview.caveats().forEach(caveat -> body.add(Line.of(caveat, Style.WARNING)));
             List<MenuItem<Runnable>> choices = preview.targets().stream()
                     .map(target -> new MenuItem<Runnable>(
-                            () -> perform(tab, rewind, target, preview.conflicts()), target.label(), ""))
+                            () -> perform(tab, rewind, target, preview.conflicts()),
+                            target.label(preview.conflicts()),
+                            ""))
                     .toList();
             chat.open(ChoiceDialog.of(
                     "Rewind to just before turn " + rewind.start().turn() + "?", body, choices));

@@ -23,7 +23,9 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Lets the user pick among live sessions, saved ones, and those that only the agent has. */
 record SessionPicker(Chat chat, SessionDeletion deletion) {
@@ -43,7 +45,12 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
         Path folder = Path.of(places.projectFolder(tab.workspace().toString()));
         chat.job(() -> chat.workbench().history().list(), saved -> {
             List<MenuItem<SessionChoice>> rows = new ArrayList<>();
-            chat.tabs().all().stream().filter(Tab::isOpen).forEach(live -> rows.add(item(live)));
+            Map<String, String> copies = saved.stream()
+                    .filter(session -> !session.copyLabel().isEmpty())
+                    .collect(Collectors.toMap(SavedSession::id, session -> " · " + session.copyLabel()));
+            chat.tabs().all().stream()
+                    .filter(Tab::isOpen)
+                    .forEach(live -> rows.add(item(live, copies.getOrDefault(live.savedId(), ""))));
             saved.stream()
                     .filter(places.listedUnder(folder))
                     .filter(session -> !session.empty() && !session.archived())
@@ -93,10 +100,10 @@ record SessionPicker(Chat chat, SessionDeletion deletion) {
         chat.job(() -> chat.workbench().history().find(id), session -> pick(new SavedChoice(session)));
     }
 
-    private MenuItem<SessionChoice> item(Tab tab) {
+    private MenuItem<SessionChoice> item(Tab tab, String more) {
         String state = tab.hasQuestion() ? "waiting for you" : tab.isBusy() ? "working" : "live";
         return new MenuItem<>(
-                new LiveChoice(tab), tab.title(), tab.agentName() + " · " + state, tab.equals(chat.tab()));
+                new LiveChoice(tab), tab.title(), tab.agentName() + " · " + state + more, tab.equals(chat.tab()));
     }
 
     private MenuItem<SessionChoice> item(SavedSession session, String more) {

@@ -123,7 +123,16 @@ public final class PlainChat {
             return screen.echo.hide() ? "(hidden) > " : "(this terminal shows it) > ";
         }
         String draft = Line.of(chat.draft().text()).text();
-        return draft.isEmpty() || asked != null ? "> " : "Draft: " + draft + "\nAn empty line sends it.\n> ";
+        String other = isDraftWhole() ? ", and another prompt takes its place" : "";
+        return draft.isEmpty() || asked != null
+                ? "> "
+                : "Draft: " + draft + "\nAn empty line sends it" + other + ".\n> ";
+    }
+
+    /** Whether there is a draft that has been put back, and not one that is being continued line by line. */
+    private boolean isDraftWhole() {
+        String draft = chat.draft().text();
+        return !draft.isEmpty() && !draft.endsWith("\n");
     }
 
     private boolean isSecret() {
@@ -187,6 +196,7 @@ public final class PlainChat {
     private void take(String line) {
         Dialog dialog = asked;
         PromptDraft draft = chat.draft();
+        String begun = isDraftWhole() && !line.isEmpty() ? "" : draft.text();
         if (dialog != null && !dialog.isDone()) {
             asked = null;
             boolean takesNoText = dialog.typing() == Dialog.TypingMode.UNUSED;
@@ -195,10 +205,12 @@ public final class PlainChat {
             } else {
                 dialog.reply(line);
             }
+        } else if (isDraftWhole() && draft.editing() == null && chat.isCommand(line)) {
+            chat.run(line.strip().substring(1));
         } else if (line.endsWith("\\") || line.contains("\n")) {
-            draft.set(draft.text() + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
+            draft.set(begun + (line.endsWith("\\") ? line.substring(0, line.length() - 1) : line) + "\n");
         } else {
-            draft.set(draft.editing() != null && !line.isEmpty() ? line : (draft.text() + line).stripTrailing());
+            draft.set((begun + line).stripTrailing());
             boolean command = chat.isCommand(draft.text()) || draft.isShellCommand();
             try {
                 draft.submit(true);

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchIOException;
 
-import dev.reins.terminal.screen.Screen;
 import java.io.IOException;
-import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -15,11 +13,10 @@ import org.junit.jupiter.api.Test;
 
 class ExternalEditorTest {
     private static String edit(String draft, String... visualAndEditor) throws IOException {
-        Screen screen = (Screen) Proxy.newProxyInstance(
-                Screen.class.getClassLoader(),
-                new Class<?>[] {Screen.class},
-                (_, _, arguments) -> ((ProcessBuilder) arguments[0]).start().waitFor());
-        return ExternalEditor.edit(draft, Map.of("VISUAL", visualAndEditor[0], "EDITOR", visualAndEditor[1]), screen);
+        return ExternalEditor.edit(
+                draft,
+                Map.of("VISUAL", visualAndEditor[0], "EDITOR", visualAndEditor[1]),
+                editor -> editor.start().onExit().join().exitValue());
     }
 
     @Test

@@ -93,10 +93,8 @@ class ToolLinesTest {
 
     @Test
     void aDiffHidesNothingFromWhoeverApprovesIt() {
-        List<Line> lines = DiffLines.of(change("-- a\n", "++ \033[8mb\u202Ec\n"), WORKSPACE, 60);
-        assertThat(lines)
-                .map(Line::text)
-                .containsExactly("a.txt +1 −1", "@@ -1,1 +1,1 @@", "- -- a", "+ ++ ␛[8mb<U+202E>c");
+        List<Line> lines = DiffLines.of(change("-- a\n", "++ \033[8mb\u202Ec\n"), false, WORKSPACE, 60);
+        assertThat(lines).map(Line::text).containsExactly("a.txt +1 −1", "@@ … @@", "- -- a", "+ ++ ␛[8mb<U+202E>c");
         assertThat(lines.get(2).spans()).allMatch(span -> span.style().equals(Style.BAD));
         assertThat(lines.get(3).spans()).allMatch(span -> span.style().equals(Style.GOOD));
     }
@@ -115,7 +113,7 @@ class ToolLinesTest {
                 +text
                 """;
         var diff = new ToolContent.Diff(List.of(new ToolContent.Change("add", "/w/b", null, null, null)), patch);
-        assertThat(DiffLines.of(diff, WORKSPACE, 60))
+        assertThat(DiffLines.of(diff, false, WORKSPACE, 60))
                 .map(Line::text)
                 .containsExactly(
                         "run", "old mode 100644", "new mode 100755", "", "b (new) +1", "@@ -0,0 +1 @@", "+ text");
