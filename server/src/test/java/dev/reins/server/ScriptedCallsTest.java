@@ -243,4 +243,29 @@ class ScriptedCallsTest {
         assertThat(heard).content().containsSubsequence("authenticate", KEY, "logout");
         assertThat(owner.patches.toString()).doesNotContain(KEY);
     }
+
+    @Test
+    void linesThatHaveChangedSinceTheyWereShownAreNeitherRevertedNorCommentedOn() throws Exception {
+        String session = afterWritingANote(false);
+        Json file =
+                owner.call("changes", "session", session).get("files").items().getFirst();
+        Json lines =
+                Json.object("scope", "1", "path", "note.txt", "version", file.get("version"), "first", 0, "last", 0);
+
+        for (Json stale : List.of(lines.with("version", "other"), lines.with("last", 1))) {
+            for (String call : List.of("changes.decide", "comments.add")) {
+                Json args = Json.object("session", session, "lines", stale, "revert", true, "text", "Hm");
+                assertThat(owner.post(call, args.toString()).body()).contains("has changed since it was shown");
+            }
+        }
+        assertThat(fixture.workspace.resolve("note.txt")).exists();
+        owner.call("changes.decide", "session", session, "lines", lines, "revert", false);
+        assertThat(owner.call("changes", "session", session)
+                        .get("files")
+                        .items()
+                        .getFirst()
+                        .get("read")
+                        .isTrue())
+                .isTrue();
+    }
 }

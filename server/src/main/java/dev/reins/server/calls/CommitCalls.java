@@ -6,17 +6,27 @@ import dev.reins.sessions.commit.PullRequest;
 import dev.reins.sessions.commit.SessionCommit;
 import dev.reins.store.input.UsageException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that commit a session's kept changes and open a pull request. Each does only what a plan that was shown says. */
 record CommitCalls(CallContext context) {
-    record CommitPlanArgs(boolean includeMine) {}
+    record CommitPlanArgs(boolean includeMine, List<String> except) {}
+
+    /** A renamed file has two paths. */
+    record CommitRow(List<String> paths, String text) {}
 
     /** {@code mixed} is empty unless some files have the user's lines too, and {@code message} unless there are files. */
     record CommitPreview(
-            String id, String summary, List<String> listing, List<String> caveats, String mixed, String message) {}
+            String id,
+            String summary,
+            List<CommitRow> files,
+            String inferred,
+            List<String> caveats,
+            String mixed,
+            String message) {}
 
-    record CommitArgs(String id, boolean includeMine, String message) {}
+    record CommitArgs(String id, boolean includeMine, List<String> except, String message) {}
 
     /** {@code output} is that of git and its hooks. */
     record CommitOutcome(boolean committed, String text, String output) {}
@@ -50,20 +60,30 @@ record CommitCalls(CallContext context) {
         calls.ownerSession.add("pr", PullRequestArgs.class, PullRequest.PullRequestResult.class, this::openPullRequest);
     }
 
-    private static SessionCommit plan(PageCall call, boolean includeMine) {
+    private static SessionCommit plan(PageCall call, boolean includeMine, List<String> except) {
         return SessionCommit.plan(
-                call.changes(), includeMine ? CommitPlan.MixedFiles.INCLUDE : CommitPlan.MixedFiles.LEAVE_OUT);
+                call.changes(), includeMine ? CommitPlan.MixedFiles.INCLUDE : CommitPlan.MixedFiles.LEAVE_OUT, except);
     }
 
     private CommitPreview planCommit(PageCall call, CommitPlanArgs args) {
-        SessionCommit commit = plan(call, args.includeMine());
+        SessionCommit commit = plan(call, args.includeMine(), args.except());
         String message = commit.plan().files().isEmpty() ? "" : commit.proposedMessage();
+        List<String> listing = commit.listing();
+        List<CommitRow> files = IntStream.range(0, listing.size())
+                .mapToObj(at -> new CommitRow(commit.plan().files().get(at).paths(), listing.get(at)))
+                .toList();
         return new CommitPreview(
-                commit.plan().id(), commit.summary(), commit.listing(), commit.caveats(), commit.mixedText(), message);
+                commit.plan().id(),
+                commit.summary(),
+                files,
+                commit.inferredText("leave it out"),
+                commit.caveats(),
+                commit.mixedText(),
+                message);
     }
 
     private CommitOutcome commit(PageCall call, CommitArgs args) {
-        SessionCommit commit = plan(call, args.includeMine());
+        SessionCommit commit = plan(call, args.includeMine(), args.except());
         commit.requireSameAs(args.id());
         commit.requireFiles();
         CommitPlan.CommitResult result = commit.commit(args.message(), false);

@@ -46,7 +46,7 @@ record RewindCalls(CallContext context) {
     }
 
     private ListedPrompts prompts(PageCall call) {
-        return new ListedPrompts(Rewind.starts(call.changes()).reversed().stream()
+        return new ListedPrompts(call.changes().turnStarts().reversed().stream()
                 .map(start -> new ListedPrompt(start.turn(), PageText.line(start.text(), 200)))
                 .toList());
     }
@@ -57,7 +57,7 @@ record RewindCalls(CallContext context) {
                 : Rewind.toTurn(call.changes(), requireNonNullElse(args.turn(), 0));
         Rewind.RewindPreview preview = rewind.preview();
         List<RewindChoice> choices = preview.targets().stream()
-                .map(target -> new RewindChoice(target, target.label()))
+                .map(target -> new RewindChoice(target, target.label(preview.conflicts())))
                 .toList();
         return new RewindQuestion(
                 rewind.start().turn(),

@@ -89,17 +89,20 @@ final class RoomMessages implements Tap {
         }
     }
 
-    /** An agent cannot speak for the room, and its requests are the session's to answer. */
+    /** An agent cannot speak for the room, its requests are the session's to answer, and no peer can fork at a cursor. */
     private static boolean isForPeers(String method, Json frame) {
         boolean hubsOwn = method.equals(AcpMethods.CANCEL_REQUEST) || RoomMethods.isOfRoom(method);
-        return method.equals(AcpMethods.SESSION_UPDATE) || (frame.get("id").isAbsent() && !hubsOwn);
+        return method.equals(AcpMethods.SESSION_UPDATE)
+                ? !frame.at("params", "update", "sessionUpdate").string("").equals("cursor_update")
+                : frame.get("id").isAbsent() && !hubsOwn;
     }
 
     private void unknownSession(Json frame) {
         String method = frame.get("method").string("");
-        if (isForPeers(method, frame)) {
-            output.send(EncodedMessage.of(frame));
+        if (!isForPeers(method, frame)) {
+            return;
         }
+        output.send(EncodedMessage.of(frame));
         if (method.equals(AcpMethods.SESSION_UPDATE)) {
             early.merge(frame.at("params", "sessionId").string(""), 1, Integer::sum);
         }

@@ -19,7 +19,7 @@ class ToolRowsTest {
     void aChangedLineThatLooksLikeAHeadingIsShown() {
         assertThat(PageJson.write(diff("/work/a.sql", "-- old\n", "++ new\n")))
                 .hasToString("[{\"path\":\"a.sql\",\"added\":1,\"removed\":1,"
-                        + "\"lines\":[[\"-\",\"-- old\",1],[\"+\",\"++ new\",1]],\"more\":0}]");
+                        + "\"lines\":[[\"-\",\"-- old\",0],[\"+\",\"++ new\",0]],\"more\":0}]");
     }
 
     @Test

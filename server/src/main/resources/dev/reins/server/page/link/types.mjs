@@ -22,9 +22,10 @@
  *   'comments.drop': {args: {session: string, id: string, text?: string | null}, result: {}},
  *   'comments.keep': {args: {session: string, id: string, text?: string | null}, result: {}},
  *   'comments.send': {args: {session: string}, result: {}},
- *   'commit': {args: {session: string, id: string, includeMine?: boolean, message: string}, result: {committed: boolean, text: string, output: string}},
+ *   'commit': {args: {session: string, id: string, includeMine?: boolean, except: string[], message: string}, result: {committed: boolean, text: string, output: string}},
  *   'commit.ask': {args: {session: string, output: string}, result: {}},
- *   'commit.plan': {args: {session: string, includeMine?: boolean}, result: {id: string, summary: string, listing: string[], caveats: string[], mixed: string, message: string}},
+ *   'commit.plan': {args: {session: string, includeMine?: boolean, except: string[]}, result: {id: string, summary: string, files: CommitRow[], inferred: string, caveats: string[],
+ *     mixed: string, message: string}},
  *   'create': {args: {cwd: string, agent?: string | null, template?: string | null, agentSession?: string | null, worktree?: boolean, sandbox?: boolean, auto?: boolean,
  *     branch?: string | null, base?: string | null, setupKey?: string | null}, result: {session: string, note?: string}},
  *   'delete': {args: {session: string, stop?: boolean, onAgent?: boolean}, result: {}},
@@ -111,6 +112,7 @@
 /** @typedef {{path: string, version: string, kind: 'added' | 'modified' | 'deleted' | 'renamed' | 'mode' | 'type', words: string, added: number, removed: number, reverted: boolean,
  *     partlyReverted: boolean, read: boolean, note: string, fixed: boolean, byUndo: boolean}} ChangedFile */
 /** @typedef {{value: string, name: string, description?: string, group?: string}} Choice */
+/** @typedef {{paths: string[], text: string}} CommitRow */
 /** @typedef {{used: number, size: number, cost?: number, currency?: string}} ContextUsage */
 /** @typedef {{window: RowWindow, entries: number, usage?: ContextUsage, plan?: PlanStep[], ending?: string, problem?: ProblemReport}} ConversationPane */
 /** @typedef {AgentRow | AsideRow | FoldRow | NoticeRow | PlanRow | SubagentRow | SummaryRow | ToolRow | UserRow} ConversationRow */

@@ -8,6 +8,7 @@ import { Dialog, openDialog } from '../ui/dialogs.mjs';
 import { toast } from '../ui/toasts.mjs';
 
 /** @import { Result } from '../link/call.mjs' */
+/** @import { CommitRow } from '../link/types.mjs' */
 
 /** A message that was written and not committed comes back the next time. @type {Map<string, string>} */
 const unused = new Map();
@@ -18,17 +19,19 @@ const warnings = (texts) => texts.map((text) => html`<${Callout} tone="warning">
 /** @param {{session: string, given?: string, close: () => void}} props */
 function CommitDialog({ session, given, close }) {
   const [includeMine, setIncludeMine] = useState(false);
+  const [left, setLeft] = useState(/** @type {CommitRow[]} */ ([]));
   const [tries, setTries] = useState(0);
   const [typed, setTyped] = useState(given ?? unused.get(session));
   const [failure, setFailure] = useState(/** @type {{text: string, output?: string} | undefined} */ (undefined));
-  const { result: plan, error } = useCall('commit.plan', { session, includeMine }, tries);
+  const except = left.flatMap((file) => file.paths);
+  const { result: plan, error } = useCall('commit.plan', { session, includeMine, except }, tries);
   const message = typed ?? plan?.message ?? '';
-  const ready = Boolean(plan?.listing.length && message.trim());
+  const ready = Boolean(plan?.files.length && message.trim());
 
   const commit = async () => {
     if (!plan || !ready) return;
     setFailure(undefined);
-    const outcome = await call('commit', { session, id: plan.id, includeMine, message }).catch((cause) => ({ committed: false, text: messageOf(cause), output: '' }));
+    const outcome = await call('commit', { session, id: plan.id, includeMine, except, message }).catch((cause) => ({ committed: false, text: messageOf(cause), output: '' }));
     if (outcome.committed) {
       unused.delete(session);
       toast(outcome.text, { tone: 'good' });
@@ -45,14 +48,23 @@ function CommitDialog({ session, given, close }) {
   };
   const ask = async () => (await act('commit.ask', { session, output: failure?.output ?? '' })) && close();
 
-  return html`<${Dialog} title=${plan?.listing.length ? `Commit ${plan.summary}` : 'Commit'} kind="wide" onClose=${close}>
+  const rows = [...left, ...(plan?.files ?? []).filter((file) => !except.includes(file.paths[0]))]
+    .toSorted((a, b) => a.paths[0].localeCompare(b.paths[0]))
+    .map(
+      (file) =>
+        html`<${Check} key=${file.paths[0]} label=${file.text} checked=${!left.includes(file)}
+          onValue=${(/** @type {boolean} */ on) => setLeft(on ? left.filter((each) => each !== file) : [...left, file])} />`,
+    );
+
+  return html`<${Dialog} title=${plan?.files.length ? `Commit ${plan.summary}` : 'Commit'} kind="wide" onClose=${close}>
     <div class="dialog-body stack">
       ${!plan && html`<${Pending} error=${error} />`}
       ${plan &&
-      html`${plan.listing.length > 0 ? html`<pre class="quoted" tabindex="0">${plan.listing.join('\n')}</pre>` : !plan.mixed && html`<p>The session has no change left to commit.</p>`}
+      html`${rows.length > 0 ? html`<div class="commit-files" role="group" aria-label="Files">${rows}</div>` : !plan.mixed && html`<p>The session has no uncommitted change.</p>`}
+        ${plan.inferred && html`<p class="hint">${plan.inferred}</p>`}
         ${warnings(plan.caveats)}
         ${plan.mixed && html`<${Check} label="Include my changes to those files" hint="${plan.mixed} Otherwise they are left out." checked=${includeMine} onValue=${setIncludeMine} />`}
-        ${plan.listing.length > 0 &&
+        ${plan.files.length > 0 &&
         html`<${Field} label="Message" rows="6" value=${message} onValue=${type} hint="Your other work, staged or not, stays as it is." />`}`}
       ${failure && html`<${Callout} tone="bad">${failure.text}<//>${failure.output && html`<pre class="quoted" tabindex="0">${failure.output}</pre>`}`}
     </div>
