@@ -179,12 +179,7 @@ final class Git {
             throw new NoSuchFileException(folder.toString());
         }
         ProcessBuilder builder = Subprocess.builder(command, env).directory(folder.toFile());
-        Path found = Subprocess.findProgram(command.getFirst(), env.getOrDefault("PATH", ""));
-        if (!hasTerminal || found == null) {
-            return Subprocess.startInOwnSession(builder);
-        }
-        builder.command().set(0, found.toString());
-        return new Subprocess(command.getFirst(), builder.start(), Integer.MAX_VALUE);
+        return hasTerminal ? Subprocess.startWithTerminal(builder) : Subprocess.startInOwnSession(builder);
     }
 
     /** Sends the last of the input, waits for the end, and closes the process. */

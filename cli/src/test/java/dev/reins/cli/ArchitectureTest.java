@@ -120,6 +120,8 @@ class ArchitectureTest {
                 "dev.reins.sandbox.backend.Bubblewrap", // the first process of a sandbox
                 "dev.reins.cli.diagnostics.SandboxCommand", // a command on the terminal
                 "dev.reins.sessions.desktop.SystemBrowser", // outlives Reins
+                "dev.reins.sessions.desktop.UserEditor", // outlives Reins
+                "dev.reins.cli.changes.CommitCommand", // an editor on the terminal
                 "dev.reins.sessions.window.HostLauncher", // outlives Reins
                 "dev.reins.terminal.screen.TerminalScreen", // an editor or a sign-in on the terminal, and job control
                 "dev.reins.cli.agents.SignInPrompts"); // a sign-in on the terminal

@@ -3,13 +3,17 @@ package dev.reins.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.reins.client.Rule;
+import dev.reins.client.model.Content;
 import dev.reins.client.model.McpServer;
 import dev.reins.sessions.Workbench;
 import dev.reins.sessions.worktrees.SetupFile;
 import dev.reins.sessions.worktrees.WorktreePlaces;
+import dev.reins.store.history.History;
 import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.PromptParts;
+import dev.reins.store.history.ReviewComment;
 import dev.reins.store.history.SavedDrafts;
+import dev.reins.store.history.SavedSession;
 import dev.reins.store.home.Folders;
 import dev.reins.store.outcome.WorkFailure;
 import dev.reins.store.settings.SandboxSettings;
@@ -177,5 +181,28 @@ class LaterKeysTest {
 
         assertThat(header.agent().id()).isEqualTo("daily");
         assertThat(header.template()).isEqualTo(new JournalHeader.TemplateUsed("review", 3, "5a3c9e11"));
+    }
+
+    @Test
+    void aRewoundSessionKeepsItsOriginItsCommentsAndAQueuedOutput() throws Exception {
+        String id = "2d7965bfb4fd5321";
+        for (String file : List.of("journal.jsonl", "review.json", "queue.json")) {
+            Files.createDirectories(old.file(id, file).getParent());
+            Files.copy(
+                    Path.of(LaterKeysTest.class
+                            .getResource("format-1-later-keys/review/" + file)
+                            .toURI()),
+                    old.file(id, file));
+        }
+        History history = old.workbench().history();
+        SavedSession session = history.find(id);
+
+        assertThat(session.copyLabel()).isEqualTo("655a121c rewound to turn 2");
+        assertThat(history.reviewNotes(session).comments())
+                .containsExactly(new ReviewComment(
+                        "e137b83b48dda361", "app.txt", 2, List.of(" two"), "Spell it in French", null, true));
+        history.queue(session).save(history.queue(session).load());
+        assertThat(history.queue(session).load().getFirst().prompt().content().getLast())
+                .isEqualTo(new Content.TextResource("command-output:make", "$ make\nNo rule", "text/plain"));
     }
 }

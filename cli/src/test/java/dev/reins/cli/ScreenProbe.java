@@ -110,7 +110,7 @@ final class ScreenProbe {
 
     private void edit() {
         try {
-            composer.editor().set(ExternalEditor.edit(composer.editor().text(), System.getenv(), screen));
+            composer.editor().set(ExternalEditor.edit(composer.editor().text(), System.getenv(), screen::handOver));
         } catch (IOException e) {
             finished.add(Line.of(e.getMessage()));
         }

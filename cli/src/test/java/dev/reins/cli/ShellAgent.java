@@ -16,7 +16,8 @@ import java.util.List;
 
 /**
  * An agent that runs each prompt as a shell command, behind the client's back, and answers with whatever else the prompt
- * held. After "ask PATH: " it first asks to edit that path, and then runs the command whatever the answer.
+ * held. After "ask PATH: " it first asks to edit that path, and then runs the command whatever the answer. After a
+ * command that ends in "#last" it waits for another session to be opened.
  */
 final class ShellAgent {
     private ShellAgent() {}
@@ -90,6 +91,10 @@ final class ShellAgent {
                             ? "Ran it."
                             : prompt.getLast().get("text").string());
             session.end();
+            if (command.endsWith("#last")) {
+                peer.answer(peer.expect("session/new"), Json.object("sessionId", "s2"));
+                session = peer.session("s2");
+            }
         }
     }
 }

@@ -6,9 +6,11 @@ import dev.reins.client.dialect.QuestionCodec;
 import dev.reins.client.dialect.Quirks;
 import dev.reins.client.json.Json;
 import dev.reins.client.model.Event;
+import dev.reins.client.model.LostOption;
 import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Traffic;
 import dev.reins.client.timeline.Timeline;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -70,6 +72,11 @@ public final class Playback {
     /** The session as it was after the latest record. */
     public SessionState state() {
         return timeline().state();
+    }
+
+    /** The options that the session still owed its agent after the latest record; see {@link Session#lostOptions}. */
+    public List<LostOption> lostOptions() {
+        return timeline().lostOptions();
     }
 
     Timeline takeOver() {

@@ -35,19 +35,32 @@ public final class CommitCommand implements Subcommand {
                 you have not stays unstaged, also within a file. Your hooks, identity and signing apply.
                 Without --message, a terminal lets you accept or edit the proposed one.
                 """,
-                Set.of(Flag.SESSION, Flag.CWD, Flag.MESSAGE, Flag.INCLUDE_MINE, Flag.DRY_RUN, Flag.YES, Flag.JSON));
+                Set.of(
+                        Flag.SESSION,
+                        Flag.CWD,
+                        Flag.MESSAGE,
+                        Flag.EXCEPT,
+                        Flag.INCLUDE_MINE,
+                        Flag.DRY_RUN,
+                        Flag.YES,
+                        Flag.JSON));
     }
 
     @Override
     public String help(Flag flag) {
-        return flag == Flag.YES ? "Take the proposed message without asking" : flag.help();
+        return flag == Flag.YES ? "Commit without asking" : flag.help();
     }
 
     @Override
     public int run(Invocation call) {
         MixedFiles mixed = call.has(Flag.INCLUDE_MINE) ? MixedFiles.INCLUDE : MixedFiles.LEAVE_OUT;
         return TurnSelection.ofSession(call)
-                .withChanges(call, session -> commit(call, SessionCommit.plan(session, mixed)));
+                .withChanges(
+                        call,
+                        session -> commit(
+                                call,
+                                SessionCommit.plan(
+                                        session, mixed, call.arguments().values(Flag.EXCEPT))));
     }
 
     private static int commit(Invocation call, SessionCommit commit) {
@@ -64,6 +77,9 @@ public final class CommitCommand implements Subcommand {
         console.info("To commit: " + commit.summary());
         console.block(String.join("\n", commit.listing()).indent(4));
         commit.caveats().forEach(console::warning);
+        if (!commit.plan().inferred().isEmpty()) {
+            console.info(commit.inferredText("--except leaves it out"));
+        }
         String message = message(call, commit);
         if (call.has(Flag.DRY_RUN)) {
             print(call, commit, "planned", message, null);
@@ -86,11 +102,12 @@ public final class CommitCommand implements Subcommand {
 
     private static String message(Invocation call, SessionCommit commit) {
         List<String> given = call.arguments().values(Flag.MESSAGE);
-        if (!given.isEmpty()) {
+        if (!given.isEmpty()
+                && (commit.plan().inferred().isEmpty() || !call.console().isInteractive())) {
             return String.join("\n\n", given);
         }
         Console console = call.console();
-        String proposed = commit.proposedMessage();
+        String proposed = given.isEmpty() ? commit.proposedMessage() : String.join("\n\n", given);
         console.info("With this message:");
         console.block(proposed.indent(4));
         if (!console.isInteractive() || call.has(Flag.YES) || call.has(Flag.DRY_RUN)) {
@@ -127,9 +144,11 @@ public final class CommitCommand implements Subcommand {
                             .with("message", Json.of(message))
                             .with(
                                     "files",
-                                    plan.files().stream().map(ModelJson::of).toList())
+                                    (result == null || result.commit() == null ? plan.files() : result.files())
+                                            .stream().map(ModelJson::of).toList())
                             .with("partial", plan.partial())
                             .with("mixed", plan.mixed())
+                            .with("inferred", plan.inferred())
                             .with(
                                     "omitted",
                                     plan.omitted().stream().map(ModelJson::of).toList())

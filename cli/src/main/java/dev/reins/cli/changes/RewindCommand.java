@@ -102,7 +102,9 @@ public final class RewindCommand implements Subcommand {
 
     private static OpenSession open(LocalSession copy, RestoreResult files, Console console) {
         try {
-            return copy.openNow();
+            OpenSession open = copy.openNow();
+            copy.enforceOptions();
+            return open;
         } catch (AcpException e) {
             if (files.status() == RestoreResult.RestoreStatus.DONE) {
                 console.warning(

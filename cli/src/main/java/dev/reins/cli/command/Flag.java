@@ -65,6 +65,7 @@ public enum Flag {
     ONLY("WHAT", "Take back only the conversation, or only the files"),
     MESSAGE("TEXT", "The commit's message (default: one proposed from the work); -m for short"),
     INCLUDE_MINE(null, "Commit a file whole where your own changes cannot be told apart from the agent's"),
+    EXCEPT("PATH", "Leave a file or a folder out of the commit, by its path from the repository's top; repeatable"),
     STAT(null, "List the files in place of the patch"),
     FORCE(null, "Also overwrite files that have changed since"),
     OURS(null, "Where lines conflict, keep yours"),

@@ -25,6 +25,15 @@ public sealed interface ConfigOption {
     @Nullable
     String category();
 
+    /** Its value in the form in which it is set; null for an option of an unknown kind. */
+    default @Nullable String valueText() {
+        return switch (this) {
+            case Select select -> select.value();
+            case Toggle toggle -> String.valueOf(toggle.value());
+            case Unknown unknown -> null;
+        };
+    }
+
     /** One of several values. */
     record Select(
             String id,

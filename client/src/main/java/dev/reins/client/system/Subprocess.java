@@ -133,6 +133,17 @@ public final class Subprocess implements AutoCloseable {
         return new Subprocess(program, SessionWrapper.wrap(builder).start(), Integer.MAX_VALUE);
     }
 
+    /** As {@link #startInOwnSession}, but the program may prompt on this process's terminal, whose Ctrl+C reaches it. */
+    public static Subprocess startWithTerminal(ProcessBuilder builder) throws IOException {
+        String program = builder.command().getFirst();
+        Path found = findProgram(program, builder.environment().getOrDefault("PATH", ""));
+        if (found == null) {
+            return startInOwnSession(builder);
+        }
+        builder.command().set(0, found.toString());
+        return new Subprocess(program, builder.start(), Integer.MAX_VALUE);
+    }
+
     /** Its stdin, for a caller that streams before it calls {@link #finish}. */
     public OutputStream input() {
         return process.getOutputStream();

@@ -86,8 +86,7 @@ final class Conversation {
             case Annotations.TITLE -> setChosenTitle(reader.text(update, "title"));
             case Annotations.SUMMARY -> plansAndNotices.summary(update);
             case Annotations.DROPPED -> turns.showedActivity();
-            // A cursor is read from the records, when a fork is to start there.
-            case "cursor_update" -> {}
+
             case "replay_complete" -> shared.replaying = false;
             default -> emit(new Event.UnknownUpdate(id, update));
         }

@@ -26,7 +26,7 @@ final class EarlierOptions {
     /** A request to open the session has gone out. */
     void opening(List<ConfigOption> current) {
         for (ConfigOption option : current) {
-            String value = valueOf(option);
+            String value = option.valueText();
             if (value != null
                     && earlier.putIfAbsent(option.id(), option) == null
                     && !value.equals(defaults.getOrDefault(option.id(), value))) {
@@ -38,7 +38,7 @@ final class EarlierOptions {
 
     /** The options as the timeline has them now. */
     void seen(List<ConfigOption> options) {
-        options.forEach(option -> defaults.putIfAbsent(option.id(), String.valueOf(valueOf(option))));
+        options.forEach(option -> defaults.putIfAbsent(option.id(), String.valueOf(option.valueText())));
     }
 
     /** The reply to the opening has stated this option. */
@@ -50,7 +50,7 @@ final class EarlierOptions {
     void wasSet(ConfigOption now, String requested) {
         chosen.add(now.id());
         unreported.remove(now.id());
-        earlier.computeIfPresent(now.id(), (id, before) -> requested.equals(valueOf(before)) ? before : now);
+        earlier.computeIfPresent(now.id(), (id, before) -> requested.equals(before.valueText()) ? before : now);
     }
 
     /** A prompt has gone out under the options as they are now. */
@@ -68,9 +68,9 @@ final class EarlierOptions {
 
     List<LostOption> lost(List<ConfigOption> current) {
         Map<String, @Nullable String> now = new HashMap<>();
-        current.forEach(option -> now.put(option.id(), valueOf(option)));
+        current.forEach(option -> now.put(option.id(), option.valueText()));
         return earlier.values().stream()
-                .map(option -> new LostOption(option, String.valueOf(valueOf(option)), chosen.contains(option.id())))
+                .map(option -> new LostOption(option, String.valueOf(option.valueText()), chosen.contains(option.id())))
                 .filter(each -> !each.value().equals(now.get(each.option().id())) || isInDoubt(each))
                 .toList();
     }
@@ -79,13 +79,5 @@ final class EarlierOptions {
     private boolean isInDoubt(LostOption lost) {
         ConfigOption option = lost.option();
         return unreported.contains(option.id()) && (lost.chosen() || ConfigOption.MODE.equals(option.category()));
-    }
-
-    private static @Nullable String valueOf(ConfigOption option) {
-        return switch (option) {
-            case ConfigOption.Select select -> select.value();
-            case ConfigOption.Toggle toggle -> String.valueOf(toggle.value());
-            case ConfigOption.Unknown unknown -> null;
-        };
     }
 }

@@ -14,6 +14,7 @@ import dev.reins.sessions.plan.Planner;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.plan.SessionRequest;
 import dev.reins.sessions.side.PromptData;
+import dev.reins.store.history.AgentIdentity;
 import dev.reins.store.history.ReviewComment;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.masking.Masker;
@@ -58,7 +59,9 @@ public record AgentReview(SessionChanges session) {
         Workbench workbench = session.workbench();
         SessionPlan plan = new Planner(workbench)
                 .planAgentCall(like.forSaved(session.saved().id(), like.agent()));
-        String name = agent != null ? agent : session.saved().agent();
+        String name = agent != null
+                ? agent
+                : AgentIdentity.withoutScope(session.saved().agent());
         String answer;
         try (SideAgents agents = new SideAgents(plan, workbench)) {
             answer = agents.reader(agent).ask(prompt(review, files), progress, stopped);
@@ -84,7 +87,7 @@ public record AgentReview(SessionChanges session) {
             described.add(Json.object("path", file.path(), "what", ChangeText.describe(file))
                     .with("diff", lines.isEmpty() || size > MAX_DIFF_CHARS / 3 ? null : lines));
         }
-        List<String> asked = Rewind.starts(session).stream()
+        List<String> asked = session.turnStarts().stream()
                 .map(start -> Words.cut(start.text(), MAX_TASK_CHARS))
                 .toList();
         Json data = Json.object("first_request", asked.isEmpty() ? "" : asked.getFirst(), "files", described);

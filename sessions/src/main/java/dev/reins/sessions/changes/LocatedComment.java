@@ -45,6 +45,9 @@ public record LocatedComment(ReviewComment comment, int line, boolean gone) {
         String finding = comment.reviewer() == null
                 ? ""
                 : "from " + comment.reviewer() + (comment.kept() ? "" : ", not kept yet");
-        return finding + (gone ? (finding.isEmpty() ? "" : ", ") + "its lines have gone" : "");
+        boolean unknownPlace =
+                comment.reviewer() != null && line > 0 && comment.code().isEmpty();
+        String place = gone ? "its lines have gone" : unknownPlace ? "no such line in the changed files" : "";
+        return finding + (finding.isEmpty() || place.isEmpty() ? "" : ", ") + place;
     }
 }

@@ -37,8 +37,9 @@ public record Rewind(SessionChanges session, List<TurnStart> starts, TurnStart s
             this.label = label;
         }
 
-        public String label() {
-            return label;
+        /** What a choice of it says, when the files can go back freely or only by force. */
+        public String label(boolean conflicts) {
+            return label + (conflicts && this != CONVERSATION ? ", overwriting those edits" : "");
         }
     }
 
@@ -52,21 +53,15 @@ public record Rewind(SessionChanges session, List<TurnStart> starts, TurnStart s
     public record RewindPreview(
             String text, List<String> listing, List<String> caveats, boolean conflicts, List<RewindTarget> targets) {}
 
-    /** The places that a session can go back to, in order. It fails while a turn runs. */
-    public static List<TurnStart> starts(SessionChanges session) {
-        session.requireIdle();
-        return session.workbench().history().turnStarts(session.saved());
-    }
-
     /** Throws a {@link UsageException} if there is no such turn. */
     public static Rewind toTurn(SessionChanges session, int turn) {
-        List<TurnStart> starts = starts(session);
+        List<TurnStart> starts = session.turnStarts();
         return new Rewind(session, starts, TurnStart.find(starts, turn));
     }
 
     /** To the turn that one of the user's messages began, by its entry's id. */
     public static Rewind toMessage(SessionChanges session, String entryId) {
-        List<TurnStart> starts = starts(session);
+        List<TurnStart> starts = session.turnStarts();
         TurnStart start = starts.stream()
                 .filter(each -> each.prompt().id().equals(entryId))
                 .findFirst()
@@ -97,7 +92,7 @@ public record Rewind(SessionChanges session, List<TurnStart> starts, TurnStart s
                 ? "Rewinding the files overwrites later edits to "
                         + ChangeText.names(tried.conflicts(), ChangeText.NAMED_IN_A_WARNING) + "."
                 : "Rewinding the files reverts " + Words.count(tried.paths().size(), "file") + ".";
-        String inferred = tried.inferred().isEmpty() ? "" : " One marked ? changed while a command of the agent's ran.";
+        String inferred = tried.inferred().isEmpty() ? "" : " " + RestoreText.inferred("rewind only the conversation");
         List<RewindTarget> targets = conflicts
                 ? List.of(RewindTarget.CONVERSATION, RewindTarget.BOTH, RewindTarget.FILES)
                 : List.of(RewindTarget.values());

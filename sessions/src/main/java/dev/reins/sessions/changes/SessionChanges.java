@@ -12,8 +12,10 @@ import dev.reins.sessions.host.SessionController;
 import dev.reins.sessions.undo.Ledgers;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.Sender;
+import dev.reins.store.history.TurnStart;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,6 +91,12 @@ public final class SessionChanges {
         return live != null
                 ? live.restoreLines(request)
                 : new Ledgers(workbench).restoreLines(saved, workspace, request);
+    }
+
+    /** Its prompts, each with the place just before it. It fails while a turn runs. */
+    public List<TurnStart> turnStarts() {
+        requireIdle();
+        return workbench.history().turnStarts(saved);
     }
 
     /** Throws for a live session whose files are on another machine. */

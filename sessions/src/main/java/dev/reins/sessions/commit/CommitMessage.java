@@ -5,7 +5,6 @@ import dev.reins.changes.CommitPlan;
 import dev.reins.client.model.Entry;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.changes.ReviewComments;
-import dev.reins.sessions.changes.Rewind;
 import dev.reins.sessions.changes.SessionChanges;
 import dev.reins.store.history.History;
 import dev.reins.store.history.RestoredSession;
@@ -30,7 +29,7 @@ final class CommitMessage {
     private CommitMessage() {}
 
     static String propose(SessionChanges session, CommitPlan plan) {
-        List<TurnStart> all = Rewind.starts(session);
+        List<TurnStart> all = session.turnStarts();
         List<TurnStart> turns = all.stream()
                 .filter(start -> plan.turns().contains(start.turn()))
                 .toList();

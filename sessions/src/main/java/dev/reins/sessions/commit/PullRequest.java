@@ -118,7 +118,7 @@ public record PullRequest(
         if (!session.ledger().hasTurns()) {
             return List.of();
         }
-        List<String> left = session.ledger().planCommit(CommitPlan.MixedFiles.INCLUDE).files().stream()
+        List<String> left = session.ledger().planCommit(CommitPlan.MixedFiles.INCLUDE, List.of()).files().stream()
                 .map(CommitPlan.CommittedFile::path)
                 .toList();
         return left.isEmpty()
@@ -170,7 +170,7 @@ public record PullRequest(
                 problem,
                 done
                         + (url == null
-                                ? "Its address is " + workbench.masker().text(push.url())
+                                ? "The remote is " + workbench.masker().text(push.url())
                                 : "Open the pull request at " + url));
     }
 

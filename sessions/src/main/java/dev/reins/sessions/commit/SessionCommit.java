@@ -12,45 +12,58 @@ import dev.reins.client.failure.AcpException;
 import dev.reins.present.markdown.CodeFence;
 import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.changes.SessionChanges;
+import dev.reins.sessions.undo.RestoreText;
 import dev.reins.store.input.UsageException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A commit of a session's kept changes, as it would be made now, and what the faces say of it. Every method may block. */
-public record SessionCommit(SessionChanges session, CommitPlan plan, MixedFiles mixedFiles) {
+public record SessionCommit(SessionChanges session, CommitPlan plan) {
     private static final int MAX_OUTPUT_CHARS = 20_000;
     private static final String REFUSED =
             "I tried to commit your work, and git or one of its hooks refused, with the output below."
                     + " Fix what it names. Do not commit, and do not turn the hook off.\n\n";
 
     /** Fails while a turn runs. */
-    public static SessionCommit plan(SessionChanges session, MixedFiles mixedFiles) {
+    public static SessionCommit plan(SessionChanges session, MixedFiles mixedFiles, List<String> except) {
         session.requireIdle();
-        return new SessionCommit(session, session.requireLedger().planCommit(mixedFiles), mixedFiles);
+        return new SessionCommit(session, session.requireLedger().planCommit(mixedFiles, except));
     }
 
     /** "2 files (+3 −1) on main" */
     public String summary() {
-        List<CommittedFile> files = plan.files();
+        return summary(plan.files());
+    }
+
+    private String summary(List<CommittedFile> files) {
         int added = files.stream().mapToInt(CommittedFile::linesAdded).sum();
         int removed = files.stream().mapToInt(CommittedFile::linesRemoved).sum();
         return ChangeText.size(files.size(), added, removed) + " on "
                 + requireNonNullElse(plan.branch(), "a detached HEAD");
     }
 
-    /** A line for each file. */
+    /** A line for each file, in their order. */
     public List<String> listing() {
         Set<String> partial = Set.copyOf(plan.partial());
         Set<String> mixed = Set.copyOf(plan.mixed());
+        Set<String> inferred = Set.copyOf(plan.inferred());
         return plan.files().stream()
-                .map(file ->
-                        (ChangeText.name(file.path()) + "  " + ChangeText.lines(file.linesAdded(), file.linesRemoved()))
-                                        .strip()
-                                + (mixed.contains(file.path())
-                                        ? ", with your own changes"
-                                        : partial.contains(file.path()) ? ", without your own changes" : ""))
+                .map(file -> (inferred.contains(file.path()) ? "? " : "")
+                        + (file.paths().stream().map(ChangeText::name).collect(Collectors.joining(" → ")) + "  "
+                                        + ChangeText.lines(file.linesAdded(), file.linesRemoved()))
+                                .strip()
+                        + (mixed.contains(file.path())
+                                ? ", with your own changes"
+                                : partial.contains(file.path()) ? ", without your own changes" : ""))
                 .toList();
+    }
+
+    /** Explains the listing's marks, and ends with what to do about them; empty if it has none. */
+    public String inferredText(String remedy) {
+        return plan.inferred().isEmpty() ? "" : RestoreText.inferred(remedy);
     }
 
     /** What of the agent's work it lacks, as sentences. */
@@ -76,7 +89,7 @@ public record SessionCommit(SessionChanges session, CommitPlan plan, MixedFiles 
         if (plan.files().isEmpty()) {
             throw new AcpException(String.join(
                     " ",
-                    Stream.concat(Stream.of("The session has no change left to commit."), caveats().stream())
+                    Stream.concat(Stream.of("The session has no uncommitted change."), caveats().stream())
                             .toList()));
         }
     }
@@ -94,7 +107,7 @@ public record SessionCommit(SessionChanges session, CommitPlan plan, MixedFiles 
     }
 
     /**
-     * Commits, unless the files or HEAD have changed the plan since it was shown.
+     * Commits just what was planned. It fails if HEAD has moved since.
      *
      * @param hasTerminal whether a hook or the signing program may prompt on this process's terminal
      * @return with the output masked, and within a limit
@@ -103,23 +116,28 @@ public record SessionCommit(SessionChanges session, CommitPlan plan, MixedFiles 
         if (message.isBlank()) {
             throw new UsageException("Nothing was committed, because the message is empty.");
         }
-        SessionCommit now = plan(session, mixedFiles);
-        now.requireSameAs(plan.id());
-        CommitResult result = now.plan.commit(message, hasTerminal);
+        CommitResult result = plan.commit(message, hasTerminal);
         String output = Escapes.strip(session.workbench().masker().text(result.output()));
         output = output.length() <= MAX_OUTPUT_CHARS
                 ? output
                 : "…" + output.substring(output.length() - MAX_OUTPUT_CHARS);
-        return new CommitResult(result.commit(), output, result.alteredByHook());
+        return new CommitResult(result.commit(), output, result.files(), result.alteredByHook());
     }
 
     /** The sentence for a commit that was made. */
     public String outcome(CommitResult result, String message) {
+        Set<String> whole = plan.files().stream()
+                .flatMap(file -> file.paths().stream())
+                .collect(Collectors.toCollection(HashSet::new));
+        plan.partial().forEach(whole::remove);
         String altered = result.alteredByHook().isEmpty()
                 ? ""
-                : " A hook altered " + ChangeText.names(result.alteredByHook(), ChangeText.NAMED_IN_A_WARNING) + ".";
+                : " A hook altered " + ChangeText.names(result.alteredByHook(), ChangeText.NAMED_IN_A_WARNING)
+                        + (whole.containsAll(result.alteredByHook())
+                                ? "."
+                                : ", so the commit may hold changes of yours. `git reset --soft HEAD~` takes it back.");
         String subject = message.strip().lines().findFirst().orElse("");
-        return "Committed " + summary() + " as "
+        return "Committed " + summary(result.files()) + " as "
                 + requireNonNull(result.commit()).substring(0, 7) + ", \"" + subject + "\"." + altered;
     }
 

@@ -11,9 +11,12 @@ import dev.reins.client.system.Threads;
 import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.LastChoices;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -45,15 +48,32 @@ final class ChosenOptions {
     private volatile boolean otherModel;
 
     /** A room's options are its peers' too, and those of another agent mean nothing, so neither is restored. */
-    ChosenOptions(Session session, SessionPlan plan, boolean handedOver, Consumer<String> warnings) {
-        this.session = session;
+    ChosenOptions(OpenSession opened, SessionPlan plan, Consumer<String> warnings) {
+        this.session = opened.session();
         this.plan = plan;
         this.warnings = warnings;
-        this.planned = new LinkedHashMap<>(plan.options());
+        this.planned = new LinkedHashMap<>();
+        planLater(opened.laterOptions);
+        planned.putAll(plan.options());
         this.restores = session.room().isEmpty();
-        if (handedOver) {
+        if (opened.handedOver) {
             session.lostOptions().forEach(lost -> givenUp.add(lost.option().id()));
         }
+    }
+
+    /** A rewound copy comes with the options of its last turn, and goes on with those that the user has chosen since. */
+    private void planLater(List<ConfigOption> later) {
+        Map<String, ConfigOption> earlier = new HashMap<>();
+        session.options().forEach(option -> earlier.put(option.id(), option));
+        session.lostOptions().forEach(lost -> earlier.put(lost.option().id(), lost.option()));
+        later.stream()
+                .filter(option -> earlier.containsKey(option.id()))
+                .filter(option -> !Objects.equals(
+                        option.valueText(),
+                        requireNonNull(earlier.get(option.id())).valueText()))
+                .filter(option -> plan.options().keySet().stream().noneMatch(key -> names(key, option)))
+                .sorted(Comparator.comparing(option -> !names(ConfigOption.MODEL, option)))
+                .forEach(option -> planned.put(option.id(), String.valueOf(option.valueText())));
     }
 
     /** Starts a new session as the user last had this agent, except where the plan says otherwise. The mode is a must. */

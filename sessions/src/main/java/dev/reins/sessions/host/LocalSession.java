@@ -285,7 +285,7 @@ public final class LocalSession implements SessionController {
     OpenSession openFirst() {
         OpenSession opened = host.openOnAgent(this);
         Session session = opened.session();
-        ChosenOptions chosen = new ChosenOptions(session, plan, opened.handedOver, workbench::warn);
+        ChosenOptions chosen = new ChosenOptions(opened, plan, workbench::warn);
         session.addHook(new OutgoingPrompts(prompts, chosen, opened));
         opened.equip(plan, process, face, takesSnapshots, workbench);
         SavedQueue queue = face.hasPerson() ? opened.savedQueue() : null;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.reins.agents.Agent;
 import dev.reins.client.Session;
+import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Decision;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.UsageTotal;
@@ -33,6 +34,9 @@ public final class OpenSession {
     /** Whether it has just come from another agent. */
     final boolean handedOver;
 
+    /** For a rewound copy, the options that its original had in the end. */
+    final List<ConfigOption> laterOptions;
+
     private final Session session;
     private final @Nullable Journal journal;
     /** A session that is resumed without being saved holds its journal all the same. */
@@ -52,7 +56,8 @@ public final class OpenSession {
             int inherited,
             List<PermissionRecord> decisions,
             JournalHeader.@Nullable Origin briefingOf,
-            boolean handedOver) {
+            boolean handedOver,
+            List<ConfigOption> laterOptions) {
         this.session = session;
         this.lock = journal;
         this.journal = saves ? journal : null;
@@ -60,6 +65,7 @@ public final class OpenSession {
         this.decisions = new CopyOnWriteArrayList<>(decisions);
         this.briefingOf = briefingOf;
         this.handedOver = handedOver;
+        this.laterOptions = laterOptions;
     }
 
     public Session session() {

@@ -11,6 +11,7 @@ import dev.reins.client.failure.NotSupportedException;
 import dev.reins.client.model.Activity;
 import dev.reins.client.model.AgentInfo;
 import dev.reins.client.model.Capability;
+import dev.reins.client.model.ConfigOption;
 import dev.reins.client.model.Entry;
 import dev.reins.client.model.SessionSetup;
 import dev.reins.client.model.SessionState;
@@ -30,11 +31,14 @@ import dev.reins.store.history.JournalHeader;
 import dev.reins.store.history.JournalHeader.Origin;
 import dev.reins.store.history.PermissionRecord;
 import dev.reins.store.history.RestoredSession;
+import dev.reins.store.history.ReviewComment;
 import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.TurnStart;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +61,8 @@ final class SessionOpener {
 
     /** Where a rewound copy ends. */
     private @Nullable TurnStart rewoundTo;
+
+    private List<ConfigOption> laterOptions = List.of();
 
     private List<PermissionRecord> decisions = List.of();
 
@@ -134,7 +140,9 @@ final class SessionOpener {
         }
         AgentInfo agent = process.connectForSession();
         if (plan.request().session() instanceof SessionRef.BeforeTurn point) {
-            return rewound(saved, TurnStart.find(history.turnStarts(saved), point.turn()), agent);
+            OpenSession rewound = rewound(saved, TurnStart.find(history.turnStarts(saved), point.turn()), agent);
+            copyComments(saved, rewound);
+            return rewound;
         } else if (!plan.isWithSameAgent(agent)) {
             if (plan.request().session() instanceof SessionRef.Latest) {
                 plan.requireSameAgent(agent);
@@ -168,8 +176,9 @@ final class SessionOpener {
     private OpenSession rewound(SavedSession saved, TurnStart start, AgentInfo agent) {
         rewoundTo = start;
         handedOver = !plan.isWithSameAgent(agent);
+        laterOptions = handedOver ? List.of() : optionsOf(history.read(saved).playback());
         String label = "Rewound to just before turn " + start.turn() + " of";
-        if (start.cursor() != null && agent.supports(Capability.FORK) && !handedOver) {
+        if (start.canForkOn(agent) && !handedOver) {
             try {
                 return copy(saved, false, label);
             } catch (AgentErrorException e) {
@@ -179,6 +188,22 @@ final class SessionOpener {
             }
         }
         return copy(saved, start.hasPast(), label);
+    }
+
+    /** As the user last had them, also where the agent has lost one. */
+    private static List<ConfigOption> optionsOf(Playback past) {
+        Map<String, ConfigOption> options = new LinkedHashMap<>();
+        past.state().options().forEach(option -> options.put(option.id(), option));
+        past.lostOptions().forEach(lost -> options.put(lost.option().id(), lost.option()));
+        return List.copyOf(options.values());
+    }
+
+    private void copyComments(SavedSession original, OpenSession copy) {
+        List<ReviewComment> comments = history.reviewNotes(original).comments();
+        String id = comments.isEmpty() ? null : copy.savedNow();
+        if (id != null) {
+            history.reviewNotes(history.find(id)).changeComments(all -> all.addAll(comments));
+        }
     }
 
     private OpenSession resume(SavedSession saved) {
@@ -223,7 +248,7 @@ final class SessionOpener {
     private OpenSession opened(Session session, int earlierEntries, @Nullable Origin owed) {
         Origin briefing = plan.takesBriefing() ? owed : null;
         return new OpenSession(
-                session, journal, plan.request().save(), earlierEntries, decisions, briefing, handedOver);
+                session, journal, plan.request().save(), earlierEntries, decisions, briefing, handedOver, laterOptions);
     }
 
     private static boolean owesBriefing(@Nullable Origin origin, Supplier<SessionState> state) {

@@ -128,7 +128,8 @@ public final class SideAgents implements AutoCloseable {
 
     /** An agent that reads the workspace: one from the settings, or with null the session's own. */
     public ReadingAgent reader(@Nullable String name) {
-        return new ReadingAgent(choose("reviewer", name, null), plan.cwd(), spec.rules(), workbench.environment());
+        return new ReadingAgent(
+                choose("reviewer", name, null), plan.cwd(), spec.directories(), spec.rules(), workbench.environment());
     }
 
     /** Of the agent's own defaults only the model applies: its mode may be one that asks for no permission. */

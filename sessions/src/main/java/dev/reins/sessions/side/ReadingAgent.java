@@ -1,7 +1,5 @@
 package dev.reins.sessions.side;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.reins.agents.Agent;
 import dev.reins.agents.SignIn;
 import dev.reins.client.AcpClient;
@@ -16,10 +14,9 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Event;
 import dev.reins.client.model.StopReason;
 import dev.reins.client.model.TurnResult;
-import dev.reins.client.system.GitLayout;
 import dev.reins.client.transport.AgentCommand;
 import dev.reins.sandbox.SandboxBuilder;
-import dev.reins.sessions.confinement.ReadOnlyFolder;
+import dev.reins.sessions.confinement.ReadOnlyFolders;
 import dev.reins.sessions.confinement.SandboxMode;
 import dev.reins.sessions.confinement.SessionSandbox;
 import dev.reins.store.history.LastChoices;
@@ -30,15 +27,21 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Has an agent answer one prompt in a workspace that it may only read, in a process and a session of its own. It is granted reads and
  * nothing else, gets no MCP server, and finds the repository read-only. Nothing of it is recorded.
  *
+ * @param directories the session's additional ones
  * @param rules the user's, of which those that allow are not used
  */
 public record ReadingAgent(
-        SideAgent.SideAgentSpec spec, Path workspace, List<Rule> rules, ProcessEnvironment environment) {
+        SideAgent.SideAgentSpec spec,
+        Path workspace,
+        List<Path> directories,
+        List<Rule> rules,
+        ProcessEnvironment environment) {
     /**
      * Blocks until the turn has ended.
      *
@@ -54,11 +57,16 @@ public record ReadingAgent(
         SessionSandbox sandbox = described == null
                 ? null
                 : new SessionSandbox(
-                        SandboxMode.READ_ONLY, () -> described.apply(workspace).rules(limits));
+                        SandboxMode.READ_ONLY,
+                        () -> described
+                                .apply(workspace)
+                                .readOnlyDirectories(directories)
+                                .rules(limits));
         boolean isLocal = spec.transport() instanceof Agent || spec.transport() instanceof AgentCommand;
-        ReadOnlyFolder readOnly = sandbox == null && isLocal
-                ? ReadOnlyFolder.of(
-                        requireNonNullElse(GitLayout.workTree(workspace, environment.userHome()), workspace),
+        ReadOnlyFolders readOnly = sandbox == null && isLocal
+                ? ReadOnlyFolders.of(
+                        Stream.concat(Stream.of(workspace), directories.stream())
+                                .toList(),
                         environment)
                 : null;
         AcpClientBuilder builder = AcpClient.builder()

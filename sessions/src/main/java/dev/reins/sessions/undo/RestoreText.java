@@ -62,9 +62,7 @@ public final class RestoreText {
                         + (editedInTurn
                                 ? " edits that are not the agent's."
                                 : " changed since " + (undo ? subject.replace(" and later", "") : "the undo") + ".");
-            case UNCONFIRMED ->
-                "A file marked ? changed while a command of the agent's ran. If that was your own edit, cancel and revert"
-                        + " the other files one by one.";
+            case UNCONFIRMED -> inferred("cancel and revert the other files one by one");
             case DONE ->
                 (undo ? "Reverted " : "Restored ")
                         + Words.count(restored.paths().size(), "file") + " of " + subject
@@ -72,6 +70,11 @@ public final class RestoreText {
                         + (restored.merged().isEmpty() ? "" : merged)
                         + (conflicts.isEmpty() ? "" : overwritten);
         };
+    }
+
+    /** Explains the mark of an inferred change in a listing. */
+    public static String inferred(String remedy) {
+        return "A file marked ? changed while a command of the agent's ran. If that was your own edit, " + remedy + ".";
     }
 
     /** The heading of the question for an unconfirmed undo. */

@@ -87,6 +87,6 @@ class WireShapeTest {
 
         assertThat(Map.of(WindowChannel.PROTOCOL, shapes.toString().hashCode()))
                 .as("What crosses the socket has changed. Raise WindowChannel.PROTOCOL, and put both numbers here")
-                .isEqualTo(Map.of(2, 1346258476));
+                .isEqualTo(Map.of(3, 1021988463));
     }
 }

@@ -6,6 +6,7 @@ import dev.reins.client.model.SessionCursor;
 import dev.reins.client.model.Traffic;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,15 +22,29 @@ final class TurnCursors {
     private final Map<SessionCursor, Json> anchors = new HashMap<>();
     private final Set<SessionCursor> forkable = new HashSet<>();
 
+    /** Only of the turns before which a cursor can stand. */
+    private final Map<Integer, String> versionOfTurn = new HashMap<>();
+
     /** The ids of the running turn's messages and tool calls. */
     private final Set<String> ofTurn = new HashSet<>();
 
     private int turn;
     private String sessionId = "";
     private String lastSaid = "";
+    private String agentVersion = "";
+    private boolean hasPast;
+    private boolean lacksPast;
     private @Nullable SessionCursor atEnd;
 
-    void turnBegan(int number) {
+    /** Where the agent began afresh, no cursor has the earlier turns until it has been sent their briefing. */
+    void turnBegan(int number, Traffic first) {
+        List<Json> prompt = first.json().at("params", "prompt").items();
+        String text = prompt.isEmpty() ? "" : prompt.getFirst().get("text").string("");
+        boolean briefs = !Briefing.removeFrom(text).equals(text);
+        if (!lacksPast && !briefs) {
+            versionOfTurn.put(number, agentVersion);
+        }
+        lacksPast &= !briefs;
         if (atEnd != null) {
             announcedBefore.put(number, atEnd);
         }
@@ -42,7 +57,12 @@ final class TurnCursors {
     void add(Traffic traffic) {
         Json params = traffic.json().get("params");
         String method = traffic.json().get("method").string("");
-        if (method.equals(AcpMethods.SESSION_NEW) || method.equals(AcpMethods.SESSION_STEERING)) {
+        Json result = traffic.json().get("result");
+        if (result.get("protocolVersion").hasValue()) {
+            agentVersion = result.at("agentInfo", "version")
+                    .string(result.at("info", "version").string(""));
+        } else if (method.equals(AcpMethods.SESSION_NEW) || method.equals(AcpMethods.SESSION_STEERING)) {
+            lacksPast |= hasPast && method.equals(AcpMethods.SESSION_NEW);
             atEnd = null;
         } else if (method.equals(AcpMethods.SESSION_PROMPT)
                 || method.equals(AcpMethods.SESSION_LOAD)
@@ -66,6 +86,7 @@ final class TurnCursors {
                     "tool_call",
                     "tool_call_update" -> {
                 if (ofTurn.add(idIn(update)) || idIn(update).isEmpty()) {
+                    hasPast = true;
                     lastSaid = idIn(update);
                     atEnd = null;
                 }
@@ -103,8 +124,12 @@ final class TurnCursors {
     @Nullable
     SessionCursor before(int number) {
         return Stream.of(announcedBefore.get(number), announcedInTurn.get(number))
-                .filter(forkable::contains)
+                .filter(cursor -> versionOfTurn.containsKey(number) && forkable.contains(cursor))
                 .findFirst()
                 .orElse(null);
+    }
+
+    String agentVersionIn(int number) {
+        return versionOfTurn.getOrDefault(number, "");
     }
 }

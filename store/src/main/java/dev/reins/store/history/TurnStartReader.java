@@ -47,7 +47,7 @@ final class TurnStartReader implements JournalReader.Visitor {
         int turn = playback.turnNumber();
         if (turn > before && !traffic.json().get("type").string("").equals("last_turn")) {
             offsets.put(turn, offset);
-            cursors.turnBegan(turn);
+            cursors.turnBegan(turn, traffic);
             if (newMessages.isEmpty() && !JournalSummary.beginsTurn(traffic)) {
                 replayedTurns.add(turn);
             }
@@ -66,9 +66,8 @@ final class TurnStartReader implements JournalReader.Visitor {
                         turnOfMessage.containsKey(entry.id()) ? turnOfMessage.get(entry.id()) : replayedTurns.poll();
                 Long start = turn == null ? null : offsets.remove(turn);
                 if (turn != null && start != null) {
-                    // The agent knew what came before such a prompt only from the briefing in it.
-                    boolean briefed = !Briefing.removeFrom(prompt.text()).equals(prompt.text());
-                    starts.add(new TurnStart(turn, start, prompt, hasPast, briefed ? null : cursors.before(turn)));
+                    starts.add(new TurnStart(
+                            turn, start, prompt, hasPast, cursors.before(turn), cursors.agentVersionIn(turn)));
                 }
             }
             hasPast |= !(entry instanceof Entry.Notice);

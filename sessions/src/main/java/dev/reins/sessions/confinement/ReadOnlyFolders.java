@@ -4,9 +4,11 @@ import dev.reins.client.confinement.Confinement;
 import dev.reins.client.confinement.FileAccess;
 import dev.reins.client.confinement.HostDecider;
 import dev.reins.client.failure.NotSupportedException;
+import dev.reins.client.system.GitLayout;
 import dev.reins.client.system.PrivateFiles;
 import dev.reins.client.system.Subprocess;
 import dev.reins.store.home.ProcessEnvironment;
+import dev.reins.store.home.ProjectRoot;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
@@ -22,42 +24,45 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps an agent from writing in one folder, and leaves all else as it is. Unlike the sandbox it needs no knowledge of the agent, and it
+ * Keeps an agent from writing in some folders, and leaves all else as it is. Unlike the sandbox it needs no knowledge of the agent, and it
  * stops a mistake rather than an attack. It confines only the agent's own process tree, so it serves a client that serves no terminal.
  */
-public final class ReadOnlyFolder implements Confinement {
+public final class ReadOnlyFolders implements Confinement {
     private static final Duration TRIAL = Duration.ofSeconds(10);
 
-    private final Path folder;
+    private final List<Path> folders;
     private final List<String> prefix;
 
-    private ReadOnlyFolder(Path folder, List<String> prefix) {
-        this.folder = folder;
+    private ReadOnlyFolders(List<Path> folders, List<String> prefix) {
+        this.folders = folders;
         this.prefix = prefix;
     }
 
-    /** Null if this machine cannot do it, or if the folder holds the home folder, in which every agent has to write. */
-    public static @Nullable ReadOnlyFolder of(Path given, ProcessEnvironment environment) {
-        Path folder = PrivateFiles.realPath(given);
+    /** For these folders and their repositories. Null if this machine cannot do it, or if one holds the home folder, in which every agent writes. */
+    public static @Nullable ReadOnlyFolders of(List<Path> roots, ProcessEnvironment environment) {
+        Path home = PrivateFiles.realPath(environment.userHome());
+        List<Path> folders = roots.stream()
+                .flatMap(root -> withRepository(root, home))
+                .map(PrivateFiles::realPath)
+                .filter(Files::isDirectory)
+                .distinct()
+                .toList();
         boolean mac = System.getProperty("os.name", "").startsWith("Mac");
         Path program = Subprocess.findProgram(
                 mac ? "/usr/bin/sandbox-exec" : "bwrap", environment.env().getOrDefault("PATH", ""));
-        if (program == null || PrivateFiles.realPath(environment.userHome()).startsWith(folder)) {
+        if (program == null || folders.stream().anyMatch(home::startsWith)) {
             return null;
         }
-        String profile = "(version 1)(allow default)(deny file-write* (subpath (param \"FOLDER\")))";
-        List<String> prefix = mac
-                ? List.of(program.toString(), "-D", "FOLDER=" + folder, "-p", profile)
-                : List.of(
-                        program.toString(),
-                        "--dev-bind",
-                        "/",
-                        "/",
-                        "--ro-bind",
-                        folder.toString(),
-                        folder.toString(),
-                        "--");
-        ReadOnlyFolder confinement = new ReadOnlyFolder(folder, prefix);
+        List<String> prefix = new ArrayList<>(
+                mac ? List.of(program.toString()) : List.of(program.toString(), "--dev-bind", "/", "/"));
+        StringBuilder profile = new StringBuilder("(version 1)(allow default)");
+        for (int i = 0; i < folders.size(); i++) {
+            String folder = folders.get(i).toString();
+            prefix.addAll(mac ? List.of("-D", "FOLDER" + i + "=" + folder) : List.of("--ro-bind", folder, folder));
+            profile.append("(deny file-write* (subpath (param \"FOLDER" + i + "\")))");
+        }
+        prefix.addAll(mac ? List.of("-p", profile.toString()) : List.of("--"));
+        ReadOnlyFolders confinement = new ReadOnlyFolders(folders, prefix);
         ProcessBuilder trial = Subprocess.builder(List.of("/bin/sh", "-c", ":"));
         confinement.confine(trial);
         try {
@@ -65,6 +70,13 @@ public final class ReadOnlyFolder implements Confinement {
         } catch (IOException unusable) {
             return null;
         }
+    }
+
+    /** A linked worktree shares the refs and the settings of another checkout. */
+    private static Stream<Path> withRepository(Path folder, Path home) {
+        Path top = GitLayout.workTree(folder, home);
+        GitLayout git = top == null ? null : GitLayout.of(top);
+        return git == null ? Stream.of(folder) : Stream.of(git.top(), git.common(), ProjectRoot.of(folder, home));
     }
 
     @Override
@@ -75,7 +87,7 @@ public final class ReadOnlyFolder implements Confinement {
 
     @Override
     public FileAccess access(Path path) {
-        return path.startsWith(folder) ? FileAccess.READ : FileAccess.WRITE;
+        return folders.stream().anyMatch(path::startsWith) ? FileAccess.READ : FileAccess.WRITE;
     }
 
     @Override
