@@ -91,7 +91,7 @@ browserTest('the chat drops a hunk, sends a comment, commits, opens a pull reque
   await chat.shows(/Round it\s+OK\./);
 
   await chat.enter('/commit');
-  await chat.shows(/Commit 1 file \(\+1 −1\) on main\s+cart\.py +\+1 −1, without your own changes/);
+  await chat.shows(/Commit 1 file \(\+1 −1\) on main\s+A file marked \?[^]*\? cart\.py +\+1 −1, without your own changes/);
   chat.press('Enter');
   await chat.shows(/Committed 1 file/);
   await chat.enter('/pr');

@@ -235,7 +235,7 @@ browserTest('a worktree is set up once its script is accepted, reviewed, and mer
   await page.getByText('1 file changed').waitFor();
   await idle(page);
   writeFileSync(join(folder, 'a.txt'), 'mine\n');
-  await command(page, 'review the');
+  await command(page, 'review the worktree');
   await page.getByRole('dialog').getByText('theirs').waitFor();
   await audit(page);
   await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
