@@ -12,7 +12,6 @@ import dev.reins.present.wording.FailureText;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.store.history.LastChoices;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,9 +62,7 @@ final class ChosenOptions {
 
     /** A rewound copy comes with the options of its last turn, and goes on with those that the user has chosen since. */
     private void planLater(List<ConfigOption> later) {
-        Map<String, ConfigOption> earlier = new HashMap<>();
-        session.options().forEach(option -> earlier.put(option.id(), option));
-        session.lostOptions().forEach(lost -> earlier.put(lost.option().id(), lost.option()));
+        Map<String, ConfigOption> earlier = asLastChosen(session.options(), session.lostOptions());
         later.stream()
                 .filter(option -> earlier.containsKey(option.id()))
                 .filter(option -> !Objects.equals(
@@ -74,6 +71,14 @@ final class ChosenOptions {
                 .filter(option -> plan.options().keySet().stream().noneMatch(key -> names(key, option)))
                 .sorted(Comparator.comparing(option -> !names(ConfigOption.MODEL, option)))
                 .forEach(option -> planned.put(option.id(), String.valueOf(option.valueText())));
+    }
+
+    /** By id, and with the values that the agent has lost. */
+    static Map<String, ConfigOption> asLastChosen(List<ConfigOption> options, List<LostOption> lost) {
+        Map<String, ConfigOption> all = new LinkedHashMap<>();
+        options.forEach(option -> all.put(option.id(), option));
+        lost.forEach(each -> all.put(each.option().id(), each.option()));
+        return all;
     }
 
     /** Starts a new session as the user last had this agent, except where the plan says otherwise. The mode is a must. */

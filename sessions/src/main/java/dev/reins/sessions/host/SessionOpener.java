@@ -36,9 +36,7 @@ import dev.reins.store.history.SavedSession;
 import dev.reins.store.history.TurnStart;
 import dev.reins.store.input.UsageException;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -176,7 +174,11 @@ final class SessionOpener {
     private OpenSession rewound(SavedSession saved, TurnStart start, AgentInfo agent) {
         rewoundTo = start;
         handedOver = !plan.isWithSameAgent(agent);
-        laterOptions = handedOver ? List.of() : optionsOf(history.read(saved).playback());
+        if (!handedOver) {
+            Playback whole = history.read(saved).playback();
+            laterOptions = List.copyOf(ChosenOptions.asLastChosen(whole.state().options(), whole.lostOptions())
+                    .values());
+        }
         String label = "Rewound to just before turn " + start.turn() + " of";
         if (start.canForkOn(agent) && !handedOver) {
             try {
@@ -188,14 +190,6 @@ final class SessionOpener {
             }
         }
         return copy(saved, start.hasPast(), label);
-    }
-
-    /** As the user last had them, also where the agent has lost one. */
-    private static List<ConfigOption> optionsOf(Playback past) {
-        Map<String, ConfigOption> options = new LinkedHashMap<>();
-        past.state().options().forEach(option -> options.put(option.id(), option));
-        past.lostOptions().forEach(lost -> options.put(lost.option().id(), lost.option()));
-        return List.copyOf(options.values());
     }
 
     private void copyComments(SavedSession original, OpenSession copy) {

@@ -52,13 +52,15 @@ export function Changes({ session, stamp: sessionStamp, busy }) {
   return html`<div class="toolbar">
       <${Menu} small label="Changes of: ${scope.title}" items=${scopeItems}>${scope.title}<${Icon} name="down" /><//>
       <span class="hint">${size}</span>
-      ${!small && html`<${Button} small icon="sidebar" label="Side by side" aria-pressed=${split} onClick=${() => sideBySide.set(!split)} />`}
-      ${scope.turn > 0 && files.length > 0 &&
-      html`<${Button} small icon=${redo ? 'redo' : 'undo'} inactive=${busy} onClick=${() => restore({ session, turn: scope.turn, redo }).finally(reviewChanged)}>
-        ${redo ? 'Redo turn' : 'Undo turn'}<//>`}
-      ${isOwner() &&
-      html`<${Button} small icon="check" inactive=${busy} onClick=${() => void commitChanges(session)}>Commit…<//>
-        <${Menu} small icon="more" label="Review actions" items=${() => reviewActions(session)} />`}
+      <div class="button-group">
+        ${!small && html`<${Button} small icon="sidebar" label="Side by side" aria-pressed=${split} onClick=${() => sideBySide.set(!split)} />`}
+        ${scope.turn > 0 && files.length > 0 &&
+        html`<${Button} small icon=${redo ? 'redo' : 'undo'} inactive=${busy} onClick=${() => restore({ session, turn: scope.turn, redo }).finally(reviewChanged)}>
+          ${redo ? 'Redo turn' : 'Undo turn'}<//>`}
+        ${isOwner() &&
+        html`<${Button} small icon="check" inactive=${busy} onClick=${() => void commitChanges(session)}>Commit…<//>
+          <${Menu} small icon="more" label="Review actions" items=${() => reviewActions(session)} />`}
+      </div>
     </div>
     ${warnings} ${comments} ${rows(files, false)}
     ${more > 0 && html`<p class="hint">And ${counted(more, 'more file')}, which <code>reins diff</code> prints.</p>`}

@@ -106,8 +106,10 @@ function LineForm({ range, diff, text, setText, busy, commands, close }) {
       ${changed.length > 0 &&
       html`<${Button} kind="quiet" small icon=${revert ? 'undo' : 'redo'} inactive=${busy} onClick=${async () => (await commands.decide(range, revert)) && close()}>
         ${revert ? 'Revert' : 'Restore'} ${counted(changed.length, 'line')}<//>`}
-      <${Button} small onClick=${close}>Cancel<//>
-      <${Button} small kind="primary" type="submit" inactive=${!text.trim()}>Comment<//>
+      <div class="button-group">
+        <${Button} small onClick=${close}>Cancel<//>
+        <${Button} small kind="primary" type="submit" inactive=${!text.trim()}>Comment<//>
+      </div>
     </div>
   </form>`;
 }
