@@ -28,6 +28,7 @@ final class CommitPlanner {
     private final LooseBlobs loose;
     private final Map<String, FileVersion> committed = new TreeMap<>();
     private final Map<String, VersionMove> staged = new TreeMap<>();
+    private final Map<String, FileVersion> whole = new TreeMap<>();
     private final Set<String> mixed = new TreeSet<>();
     private final Set<String> partial = new TreeSet<>();
     private final Set<String> inferred = new TreeSet<>();
@@ -98,7 +99,7 @@ final class CommitPlanner {
                 .map(StepLog.EndedTurn::number)
                 .toList();
         return new CommitPlan(
-                new PartialCommit(top, reader.store().env(), head, base, result.line("write-tree"), staged),
+                new PartialCommit(top, reader.store().env(), head, base, result.line("write-tree"), staged, whole),
                 git.lineOrNull("symbolic-ref", "--quiet", "--short", "HEAD"),
                 turns,
                 RawPaths.texts(mixed),
@@ -165,6 +166,7 @@ final class CommitPlanner {
             restaged = restaged != null ? restaged : file.hasChanged(inIndex) ? entry : inIndex;
         }
         committed.put(file.path(), entry);
+        whole.put(file.path(), file.working());
         staged.put(file.path(), new VersionMove(file.path(), inIndex, restaged));
         if (!entry.equals(file.working()) || !restaged.equals(entry)) {
             partial.add(file.path());

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param head null on a branch with no commit
  * @param base {@code head}, or else the empty tree
  * @param staged by their raw paths, how the index's entries are to change for the files that the tree changes
+ * @param working the entries that {@code git add} would give those files
  */
 record PartialCommit(
         Path top,
@@ -30,7 +31,8 @@ record PartialCommit(
         @Nullable String head,
         String base,
         String tree,
-        Map<String, VersionMove> staged) {
+        Map<String, VersionMove> staged,
+        Map<String, FileVersion> working) {
     /** The exit status after Ctrl+C. */
     private static final int INTERRUPTED = 130;
 
@@ -77,19 +79,22 @@ record PartialCommit(
                     // With the files' times, a hook's git need not read them all.
                     Files.copy(index, own, StandardCopyOption.COPY_ATTRIBUTES);
                 }
-                git.with("GIT_INDEX_FILE", own.toString())
-                        .config("core.splitIndex=false")
-                        .run("read-tree", "--reset", "-i", tree);
+                Git planned = git.with("GIT_INDEX_FILE", own.toString()).config("core.splitIndex=false");
+                planned.run("read-tree", "--reset", "-i", tree);
+                UncommittedWork others = UncommittedWork.beside(planned, working);
+                Git user = Git.asUser(top, env, hasTerminal).with("GIT_INDEX_FILE", own.toString());
                 Path text = Files.writeString(scratch.file("message"), message);
                 Subprocess.ProcessResult result;
                 try {
-                    result = Git.asUser(top, env, hasTerminal)
-                            .with("GIT_INDEX_FILE", own.toString())
-                            .attemptPatiently("commit", "--quiet", "--cleanup=whitespace", "--file=" + text);
+                    result = user.attemptPatiently("commit", "--quiet", "--cleanup=whitespace", "--file=" + text);
                 } finally {
                     // Also after Ctrl+C, which may have come once the commit was made.
                     Thread.interrupted();
-                    restage(repository);
+                    String made = git.commit("HEAD");
+                    if (made != null && !made.equals(head)) {
+                        amend(made, others.corrections(movesBetween(tree, made), repository), planned, user);
+                        restage(repository);
+                    }
                 }
                 String output = (result.text() + result.errors()).strip();
                 if (result.status() == INTERRUPTED && Objects.equals(head, git.commit("HEAD"))) {
@@ -104,17 +109,37 @@ record PartialCommit(
         });
     }
 
-    private void restage(RepositoryBlobs repository) throws IOException {
-        Git git = repository.git();
-        String now = git.commit("HEAD");
-        if (now == null || now.equals(head)) {
+    private List<VersionMove> movesBetween(String from, String to) throws IOException {
+        return WorktreeIndex.moves(git().fields("diff-tree", "-r", "-z", "--raw", "--no-renames", from, to));
+    }
+
+    /** Changes entries of the commit that was made, with no hook. If git refuses, as when signing fails, the commit is taken back. */
+    private void amend(String made, Map<String, FileVersion> entries, Git index, Git user) throws IOException {
+        if (entries.isEmpty()) {
             return;
         }
-        Set<String> altered = Set.copyOf(git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", tree, now));
+        index.run("read-tree", "--reset", "-i", made);
+        RepositoryBlobs.update(index, entries);
+        Subprocess.ProcessResult amended = user.config("core.hooksPath=/dev/null")
+                .attemptPatiently("commit", "--quiet", "--amend", "--no-edit", "--allow-empty", "--cleanup=verbatim");
+        if (amended.status() != 0) {
+            git().run(
+                            head == null
+                                    ? new String[] {"update-ref", "-d", "HEAD", made}
+                                    : new String[] {"update-ref", "HEAD", head, made});
+            throw new IOException("a hook added changes of yours, and git would not take them out again: "
+                    + amended.errors().strip());
+        }
+    }
+
+    private void restage(RepositoryBlobs repository) throws IOException {
+        Git git = repository.git();
+
+        Set<String> altered =
+                Set.copyOf(git.fields("diff-tree", "-r", "-z", "--name-only", "--no-renames", tree, "HEAD"));
         Map<String, FileVersion> inIndex = RepositoryBlobs.entries(git);
         Map<String, FileVersion> entries = new TreeMap<>();
-        for (VersionMove move :
-                WorktreeIndex.moves(git.fields("diff-tree", "-r", "-z", "--raw", "--no-renames", base, now))) {
+        for (VersionMove move : movesBetween(base, "HEAD")) {
             FileVersion current = inIndex.getOrDefault(move.path(), FileVersion.ABSENT);
             VersionMove planned = staged.get(move.path());
             // The user may have staged more while a hook ran.

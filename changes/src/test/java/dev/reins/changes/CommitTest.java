@@ -311,4 +311,45 @@ class CommitTest {
         assertThat(lines("show")).isEqualTo("-5 +agent");
         assertThat(plan().files()).isEmpty();
     }
+
+    private void hook(String name, String script) {
+        project.user("mkdir -p .git/hooks; cd .git/hooks; printf '#!/bin/sh\\n%s\\n' '" + script + "' > " + name
+                + "; chmod +x " + name);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            git add -A                                      | -5 +agent
+            sed -i s/agent/AGENT/ a.txt; git add -u         | -5 +AGENT
+            sed -i s/after/AFTER/ a.txt; git add a.txt      | -5 +agent
+            echo made > made.txt; git add -A                | -5 +agent +made
+            """)
+    void whatAHookAddsOfTheUsersWorkIsNotCommitted(String script, String committed) {
+        hook("pre-commit", script);
+        hook("commit-msg", "echo Checked >> $1");
+        project.user("sed -i s/^1$/staged/ a.txt; git add a.txt; echo more >> b.txt; echo u > u.txt");
+        project.turn(ledger, "sed -i s/^5$/agent/ a.txt");
+        project.user("sed -i s/^10$/after/ a.txt");
+
+        commit();
+
+        assertThat(lines("show")).isEqualTo(committed);
+        assertThat(project.sh("git rev-list --count HEAD; git log -1 --format=%B"))
+                .containsOnlyOnce("Checked")
+                .startsWith("2\nWork");
+        assertThat(lines("diff --cached")).isEqualTo("-1 +staged");
+        assertThat(lines("diff")).isEqualToIgnoringCase("-10 +after +more");
+        assertThat(project.sh("git ls-files --others")).isEqualTo("u.txt\n");
+    }
+
+    @Test
+    void aCommitWithTheUsersWorkThatCannotBeAmendedIsTakenBack() {
+        hook("pre-commit", "git add -A; git config commit.gpgsign true; git config gpg.program false");
+        project.user("echo more >> b.txt");
+        project.turn(ledger, "echo agent >> a.txt");
+        String before = project.sh("git status --porcelain; git rev-parse HEAD");
+
+        assertThatThrownBy(this::commit).hasMessageContaining("a hook added changes of yours");
+        assertThat(project.sh("git status --porcelain; git rev-parse HEAD")).isEqualTo(before);
+    }
 }

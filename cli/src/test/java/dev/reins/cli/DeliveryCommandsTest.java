@@ -186,12 +186,11 @@ class DeliveryCommandsTest {
     }
 
     @Test
-    void aHookThatAddsTheUsersLinesIsReportedWithWhatTheCommitHolds() throws Exception {
+    void aHookThatAddsEverythingCommitsNothingOfTheUsers() throws Exception {
         turn("sed -i.bak '1s/^/top\\\n/' unstaged.txt; rm *.bak");
-        shell(
-                "mkdir -p .git/hooks; cd .git/hooks; printf '#!/bin/sh\\ngit add unstaged.txt' > pre-commit; chmod +x pre-commit");
+        shell("mkdir -p .git/hooks; cd .git/hooks; printf '#!/bin/sh\\ngit add -A' > pre-commit; chmod +x pre-commit");
 
-        assertThat(reins.run("commit", "--cwd", work, "-m", "Work").err())
-                .contains("Committed 1 file (+2", "may hold changes of yours", "git reset --soft");
+        assertThat(reins.run("commit", "--cwd", work, "-m", "Work").err()).contains("Committed 1 file (+1)");
+        assertThat(shell("git status --porcelain")).isEqualTo("M  staged.txt\n M unstaged.txt\n?? untracked.txt\n");
     }
 }

@@ -14,7 +14,6 @@ import dev.reins.present.wording.Escapes;
 import dev.reins.sessions.changes.SessionChanges;
 import dev.reins.sessions.undo.RestoreText;
 import dev.reins.store.input.UsageException;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -126,16 +125,9 @@ public record SessionCommit(SessionChanges session, CommitPlan plan) {
 
     /** The sentence for a commit that was made. */
     public String outcome(CommitResult result, String message) {
-        Set<String> whole = plan.files().stream()
-                .flatMap(file -> file.paths().stream())
-                .collect(Collectors.toCollection(HashSet::new));
-        plan.partial().forEach(whole::remove);
         String altered = result.alteredByHook().isEmpty()
                 ? ""
-                : " A hook altered " + ChangeText.names(result.alteredByHook(), ChangeText.NAMED_IN_A_WARNING)
-                        + (whole.containsAll(result.alteredByHook())
-                                ? "."
-                                : ", so the commit may hold changes of yours. `git reset --soft HEAD~` takes it back.");
+                : " A hook altered " + ChangeText.names(result.alteredByHook(), ChangeText.NAMED_IN_A_WARNING) + ".";
         String subject = message.strip().lines().findFirst().orElse("");
         return "Committed " + summary(result.files()) + " as "
                 + requireNonNull(result.commit()).substring(0, 7) + ", \"" + subject + "\"." + altered;
