@@ -6,7 +6,7 @@ import dev.reins.client.model.Entry;
 import dev.reins.client.model.Question;
 import dev.reins.client.model.ToolContent;
 import dev.reins.present.diff.Diffs;
-import dev.reins.present.diff.EditPlaces;
+import dev.reins.present.diff.EditLocator;
 import dev.reins.present.wording.HiddenText;
 import dev.reins.present.wording.PermissionText;
 import dev.reins.present.wording.ShortPaths;
@@ -57,7 +57,7 @@ final class RequestText {
         boolean shown = false;
         for (ToolContent piece : call == null ? List.<ToolContent>of() : call.content()) {
             if (piece instanceof ToolContent.Diff diff) {
-                lines.add(ShortPaths.in(Diffs.unified(diff, EditPlaces.onDisk(workspace, false)), workspace)
+                lines.add(ShortPaths.in(Diffs.unified(diff, EditLocator.onDisk(workspace, false)), workspace)
                         .stripTrailing());
                 shown = true;
             } else if (piece instanceof ToolContent.Output(Content.Text(String text))) {

@@ -26,7 +26,7 @@ public final class Diffs {
     private Diffs() {}
 
     /** A hunk whose place is not known has no numbers in its header. */
-    public static String unified(ToolContent.Diff diff, EditPlaces places) {
+    public static String unified(ToolContent.Diff diff, EditLocator places) {
         if (diff.patch() != null) {
             return diff.patch();
         }
@@ -39,13 +39,13 @@ public final class Diffs {
     }
 
     /** The hunks of one change. */
-    static List<PatchLine> lines(ToolContent.Change change, EditPlaces places) {
+    static List<PatchLine> lines(ToolContent.Change change, EditLocator places) {
         // The first two lines hold the paths, which could pass for anything.
         String hunks = unified(change, places).stream().skip(2).collect(Collectors.joining("\n"));
         return hunks.isEmpty() ? List.of() : PatchReader.read(hunks).getFirst().lines();
     }
 
-    private static List<String> unified(ToolContent.Change change, EditPlaces places) {
+    private static List<String> unified(ToolContent.Change change, EditLocator places) {
         List<String> lines = new ArrayList<>(unified(change));
         boolean whole = requireNonNullElse(change.oldText(), "").isEmpty() || change.newText() == null;
         int firstLine = lines.isEmpty() || whole ? 1 : places.firstLine(change);

@@ -20,14 +20,14 @@ public record FileDiff(
         List<FileDiff> files = new ArrayList<>();
         for (ToolContent piece : content) {
             if (piece instanceof ToolContent.Diff diff) {
-                files.addAll(of(diff, workspace, EditPlaces.UNKNOWN));
+                files.addAll(of(diff, workspace, EditLocator.UNKNOWN));
             }
         }
         return files;
     }
 
     /** The same for one diff, with the true numbers of its lines where those can be found. */
-    public static List<FileDiff> of(ToolContent.Diff diff, Path workspace, EditPlaces places) {
+    public static List<FileDiff> of(ToolContent.Diff diff, Path workspace, EditLocator places) {
         List<FileDiff> files = new ArrayList<>(diff.patch() == null ? List.of() : PatchReader.read(diff.patch()));
         files.replaceAll(file -> new FileDiff(file.operation, shortened(file.path, workspace), null, file.lines));
         for (ToolContent.Change change : diff.changes()) {

@@ -14,7 +14,7 @@ import dev.reins.client.model.SessionState;
 import dev.reins.client.model.Status;
 import dev.reins.client.model.ToolContent;
 import dev.reins.present.diff.Diffs;
-import dev.reins.present.diff.EditPlaces;
+import dev.reins.present.diff.EditLocator;
 import dev.reins.present.wording.CallTerminals;
 import dev.reins.present.wording.ToolTitles;
 import dev.reins.store.history.SavedSession;
@@ -125,7 +125,7 @@ final class ExportLayout {
         for (ToolContent content : call.content()) {
             switch (content) {
                 case ToolContent.Output(Content output) -> contents(List.of(output), text -> page.code("", text));
-                case ToolContent.Diff diff -> page.code("diff", Diffs.unified(diff, EditPlaces.UNKNOWN));
+                case ToolContent.Diff diff -> page.code("diff", Diffs.unified(diff, EditLocator.UNKNOWN));
                 case ToolContent.Terminal _ -> terminals.in(List.of(content)).forEach(this::terminal);
                 case ToolContent.Subagent _ -> {}
                 case ToolContent.Unknown(Json json) -> page.code("json", json.toString());

@@ -42,7 +42,7 @@ class DiffTextTest {
 
     private String header(String before, String after, boolean made) {
         var change = new ToolContent.Change("modify", folder.resolve("a.txt").toString(), null, before, after);
-        return Diffs.unified(new ToolContent.Diff(List.of(change), null), EditPlaces.onDisk(folder, made))
+        return Diffs.unified(new ToolContent.Diff(List.of(change), null), EditLocator.onDisk(folder, made))
                 .lines()
                 .skip(2)
                 .findFirst()

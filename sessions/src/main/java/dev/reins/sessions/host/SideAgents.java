@@ -16,7 +16,7 @@ import dev.reins.sessions.plan.ChosenAgent;
 import dev.reins.sessions.plan.SessionPlan;
 import dev.reins.sessions.review.SettingsReviewer;
 import dev.reins.sessions.side.HelperAgent;
-import dev.reins.sessions.side.ReadingAgent;
+import dev.reins.sessions.side.ReadOnlyAgent;
 import dev.reins.sessions.side.SideAgent;
 import dev.reins.store.input.UsageException;
 import dev.reins.store.settings.AgentSettings;
@@ -127,8 +127,8 @@ public final class SideAgents implements AutoCloseable {
     }
 
     /** An agent that reads the workspace: one from the settings, or with null the session's own. */
-    public ReadingAgent reader(@Nullable String name) {
-        return new ReadingAgent(
+    public ReadOnlyAgent reader(@Nullable String name) {
+        return new ReadOnlyAgent(
                 choose("reviewer", name, null), plan.cwd(), spec.directories(), spec.rules(), workbench.environment());
     }
 

@@ -1,7 +1,7 @@
 package dev.reins.terminal.tools;
 
 import dev.reins.client.model.ToolContent;
-import dev.reins.present.diff.EditPlaces;
+import dev.reins.present.diff.EditLocator;
 import dev.reins.present.diff.FileDiff;
 import dev.reins.present.diff.PatchLine;
 import dev.reins.present.diff.PatchLine.PatchLineKind;
@@ -19,7 +19,7 @@ public final class DiffLines {
     /** Each file's heading and hunks, in rows within the width. {@code made} says whether the files have the edit already. */
     public static List<Line> of(ToolContent.Diff diff, boolean made, Path workspace, int width) {
         List<Line> rows = new ArrayList<>();
-        for (FileDiff file : FileDiff.of(diff, workspace, EditPlaces.onDisk(workspace, made))) {
+        for (FileDiff file : FileDiff.of(diff, workspace, EditLocator.onDisk(workspace, made))) {
             if (!rows.isEmpty()) {
                 rows.add(Line.EMPTY);
             }

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
  * @param directories the session's additional ones
  * @param rules the user's, of which those that allow are not used
  */
-public record ReadingAgent(
+public record ReadOnlyAgent(
         SideAgent.SideAgentSpec spec,
         Path workspace,
         List<Path> directories,

@@ -11,17 +11,17 @@ import java.nio.file.Path;
 
 /** Finds where in its file a tool's edit is. Many tools give only the old and the new piece, with no line number. */
 @FunctionalInterface
-public interface EditPlaces {
+public interface EditLocator {
     long MAX_FILE_BYTES = 4 << 20;
 
     /** For an edit that is long past, or on another machine. */
-    EditPlaces UNKNOWN = _ -> 0;
+    EditLocator UNKNOWN = _ -> 0;
 
     /** The number of the line in which the piece begins; 0 if that cannot be told. */
     int firstLine(ToolContent.Change change);
 
     /** Looks in the file as it is now: for the new piece if the edit has been {@code made}, and else for the old one. */
-    static EditPlaces onDisk(Path workspace, boolean made) {
+    static EditLocator onDisk(Path workspace, boolean made) {
         return change -> {
             String piece = requireNonNullElse(made ? change.newText() : change.oldText(), "")
                     .replace("\r\n", "\n");
