@@ -156,3 +156,29 @@ browserTest('the page does the same at the width of a phone, with the findings o
   await until(async () => (await composer(page).inputValue()) === PROMPT, () => 'The prompt is not in the draft.');
   assert.equal(cart(), CART.replace('The end', 'Mine'));
 });
+
+browserTest('a file stays read until it changes again, and a line opens in the editor', async ({ home, open }) => {
+  project(home);
+  const log = join(home.folder, 'editor.log');
+  writeFileSync(log, '');
+  writeFileSync(join(home.folder, 'bin/code'), `#!/bin/sh\necho "$@" > '${log}'\n`, { mode: 0o755 });
+  home.env.VISUAL = 'code';
+  const hub = await home.serve('--approve', 'all', '--', RUN_AGENT, 'claude-next');
+  const page = await open(hub.link);
+  await startSession(page);
+  await send(page, 'edit');
+  await button(page, 'Review').click();
+  await button(page, 'Line 1 of greeting.txt').press('e');
+  await until(() => /^--goto .*greeting\.txt:1$/m.test(readFileSync(log, 'utf8')), () => 'The editor was not opened at the line.');
+
+  /** @param {boolean} read */
+  const mark = (read) => button(page, 'Mark greeting.txt as read').and(page.locator(`[aria-pressed="${read}"]`));
+  await mark(false).click();
+  await mark(true).waitFor();
+  await button(page, 'Changes of: Turn 1').click();
+  await page.getByRole('menu').getByText('Whole session').click();
+  await button(page, 'Changes of: Whole session').waitFor();
+  await mark(true).waitFor();
+  await send(page, 'change');
+  await mark(false).waitFor();
+});
