@@ -87,6 +87,7 @@ public final class Tab {
     private UsageTotal spent = UsageTotal.NONE;
     private @Nullable SessionStatus status;
     private @Nullable Invitation invitation;
+    private boolean synced;
 
     Tab(SessionRequest request, Path workspace) {
         this.request = request;
@@ -114,6 +115,7 @@ public final class Tab {
     }
 
     void sync(SessionState state) {
+        synced = true;
         transcript.sync(state);
         title = title != null ? title : state.title();
         if (!isBusy() && status != null && status.isInTurn()) {
@@ -154,6 +156,7 @@ public final class Tab {
             next = isOpen() ? another() : request;
         }
         controller = null;
+        synced = false;
         status = null;
         invitation = null;
         activity = Activity.IDLE;
@@ -189,6 +192,11 @@ public final class Tab {
     /** Whether the session has been opened, though its agent may have gone since. */
     public boolean isOpen() {
         return status != null && status.wasOpened();
+    }
+
+    /** Whether its session is open, and the first event, which brings the transcript and the options, has yet to arrive. */
+    public boolean awaitsState() {
+        return isOpen() && !synced;
     }
 
     /** Null while it has no controller. */

@@ -117,6 +117,7 @@ final class TabListener implements SessionController.Listener {
     private void take(Event event) {
         if (event instanceof Event.Resync(List<SessionState> states)) {
             tab.sync(states.getFirst());
+            chat.dialogs().refresh();
         } else if (event instanceof Event.InSession change) {
             if (change instanceof Event.TurnEnded ended) {
                 tab.unseen = tab.equals(chat.tab()) ? null : ended.result().stopReason();

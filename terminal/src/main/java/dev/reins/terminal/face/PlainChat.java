@@ -159,7 +159,8 @@ public final class PlainChat {
     private boolean isQuiet() {
         Tab tab = chat.tab();
         SessionStatus status = tab.status();
-        boolean agentIdle = status == null || (!status.working() && status.activity() == Activity.IDLE);
+        boolean agentIdle =
+                status == null || (!status.working() && status.activity() == Activity.IDLE && !tab.awaitsState());
         return asked != null || (chat.loop().isIdle() && !tab.isBusy() && !hasUnprintedText(tab) && agentIdle);
     }
 
