@@ -42,7 +42,7 @@ record WorktreeMergeAction(Invocation call, Worktrees.SavedWorktree known, Funct
         Worktree.MergeOptions options = options();
         Worktrees worktrees = new Worktrees(call.workbench());
         if (!call.has(Flag.FORCE)) {
-            new WorktreeGuards(call.workbench()).requireIdle(known);
+            new WorktreeGuards(call.workbench()).requireIdle(known, List.of());
         }
         Worktree.BroughtBack brought = merge(worktrees, options);
         if (!brought.conflicts().isEmpty() && call.has(Flag.ASK_AGENT)) {

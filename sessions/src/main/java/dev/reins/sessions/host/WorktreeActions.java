@@ -6,6 +6,7 @@ import dev.reins.sessions.worktrees.WorktreeGuards;
 import dev.reins.sessions.worktrees.Worktrees;
 import dev.reins.store.input.UsageException;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,11 @@ public record WorktreeActions(Workbench workbench, List<SessionStatus> own, Work
                 throw new UsageException(WorktreeGuards.atWork(status.id()));
             }
         }
-        new WorktreeGuards(workbench).requireIdle(worktree);
+        List<String> idle = inWorktree().stream()
+                .map(SessionStatus::savedId)
+                .filter(Objects::nonNull)
+                .toList();
+        new WorktreeGuards(workbench).requireIdle(worktree, idle);
         return new Worktrees(workbench).merge(worktree, options);
     }
 

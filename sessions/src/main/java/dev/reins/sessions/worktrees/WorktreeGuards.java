@@ -8,6 +8,7 @@ import dev.reins.store.history.History;
 import dev.reins.store.history.RestoredSession;
 import dev.reins.store.history.SavedSession;
 import java.nio.file.Path;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The checks before a worktree is merged or dropped, or a session in it deleted. Every session there counts, such as a fork. */
@@ -29,15 +30,21 @@ public record WorktreeGuards(Workbench workbench) {
         }
     }
 
-    /** Fails while a session has a turn in it, whose files may be half written. This process's unsaved ones are not seen. */
-    public void requireIdle(Worktrees.SavedWorktree known) {
+    /**
+     * Fails while a session has a turn in it, whose files may be half written. This process's unsaved ones are not seen.
+     *
+     * @param idle the saved sessions that the caller knows to be idle, though their journals may not say so yet
+     */
+    public void requireIdle(Worktrees.SavedWorktree known, List<String> idle) {
         if (UnsavedSessionLocks.isHeldElsewhere(known.tree(), UnsavedSessionLocks.IN_TURN)) {
             throw new AcpException(
                     "An unsaved session is at work in that worktree. Wait for its turn to end, or stop it.");
         }
         History history = workbench.history();
         for (SavedSession session : Worktrees.sessions(known, history.list())) {
-            RestoredSession open = history.isOpen(session.id()) ? history.readQuietly(session.id()) : null;
+            RestoredSession open = !idle.contains(session.id()) && history.isOpen(session.id())
+                    ? history.readQuietly(session.id())
+                    : null;
             Activity activity =
                     open == null ? Activity.IDLE : open.playback().state().activity();
             if (activity == Activity.RUNNING || activity == Activity.NEEDS_USER) {
